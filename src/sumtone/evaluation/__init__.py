@@ -1,0 +1,1 @@
+"""Metric tables, significance and reports."""

@@ -1,0 +1,1 @@
+"""Models that write summaries, behind two protocols."""

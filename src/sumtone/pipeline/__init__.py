@@ -1,0 +1,1 @@
+"""From a document to a result: generate candidates, re-rank, reword."""

@@ -1,0 +1,1 @@
+"""Text in, numbers out; used alike as reward, metric and re-ranker."""

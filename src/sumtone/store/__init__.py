@@ -1,0 +1,1 @@
+"""Downloads, the conversion cache, format versions and atomic writes."""

@@ -1,0 +1,6 @@
+"""Where the files that ship inside the package are."""
+
+from pathlib import Path
+
+ASSETS = Path(__file__).parent.parent / "assets"
+RECIPES = Path(__file__).parent.parent / "recipes"

@@ -1,0 +1,1 @@
+"""Readers of documents and tables; sentences; words."""

@@ -1,0 +1,1 @@
+"""The trainer, its rewards, and the fitting of scorers."""
