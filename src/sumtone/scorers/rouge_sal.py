@@ -1,0 +1,143 @@
+"""ROUGESal: summary-level ROUGE-L in which a token counts for its saliency (Pasunuru & Bansal, Eqs. 7-10)."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Protocol
+
+from sumtone.scorers.rouge import Score, as_references
+from sumtone.scorers.rouge_tokens import summary_sentences, token_spans, tokens
+
+TaggedToken = tuple[int, int, float]
+
+_PAIRS_AT_ONCE = 256
+
+
+class Tagger(Protocol):
+    def predict(self, sentences: Sequence[str]) -> list[list[TaggedToken]]:
+        """The start offset, end offset and saliency of each token of each sentence."""
+        ...
+
+
+@dataclass(frozen=True)
+class _Summary:
+    sentences: list[list[str]]
+    weights: list[float]  # One for each token, through all the sentences.
+
+
+class RougeSal:
+    """Precision uses the candidate's weights and recall the reference's; with unit weights it is ROUGE-L.
+
+    The recall is also the summary's saliency score: the share of its reference's weight that it recovers.
+    """
+
+    def __init__(self, tagger: Tagger) -> None:
+        self._tagger = tagger
+
+    def score_many(self, candidates: Sequence[str], references: Sequence[str | Sequence[str]]) -> list[Score]:
+        """Each candidate against its reference, or the best by F1 of its several."""
+        pairs = [(text, as_references(others)) for text, others in zip(candidates, references, strict=True)]
+        scores = []
+        for start in range(0, len(pairs), _PAIRS_AT_ONCE):
+            batch = pairs[start : start + _PAIRS_AT_ONCE]
+            weighed = self._weigh([text for candidate, others in batch for text in (candidate, *others)])
+            for candidate, others in batch:
+                each = [_match(weighed[candidate], weighed[other]) for other in others]
+                scores.append(max(each, key=lambda score: score.f1))
+        return scores
+
+    def _weigh(self, texts: list[str]) -> dict[str, _Summary]:
+        """Tag each distinct sentence once: in training, a document's samples share their reference."""
+        split = {text: summary_sentences(text) for text in dict.fromkeys(texts)}
+        distinct = list(dict.fromkeys(chain.from_iterable(split.values())))
+        words = {sentence: tokens(sentence) for sentence in distinct}
+        weights = {
+            sentence: _average_repeats(words[sentence], _align(token_spans(sentence), tagged))
+            for sentence, tagged in zip(distinct, self._tagger.predict(distinct), strict=True)
+        }
+        return {
+            text: _Summary([words[s] for s in sentences], [w for s in sentences for w in weights[s]])
+            for text, sentences in split.items()
+        }
+
+
+def _align(spans: list[tuple[int, int]], tagged: list[TaggedToken]) -> list[float]:
+    """The tagger splits words its own way, so a ROUGE token takes the weight of the first it overlaps."""
+    weights = []
+    index, count = 0, len(tagged)
+    for start, end in spans:
+        while index < count and tagged[index][1] <= start:
+            index += 1
+        weights.append(tagged[index][2] if index < count and tagged[index][0] < end else 0.0)
+    return weights
+
+
+def _average_repeats(words: list[str], weights: list[float]) -> list[float]:
+    """Footnote 7: the instances of a token in one sentence share their mean."""
+    if len(set(words)) == len(words):
+        return weights
+    instances = defaultdict(list)
+    for word, weight in zip(words, weights, strict=True):
+        instances[word].append(weight)
+    means = {word: sum(found) / len(found) for word, found in instances.items()}
+    return [means[word] for word in words]
+
+
+def _match(candidate: _Summary, reference: _Summary) -> Score:
+    unused = defaultdict(list)
+    for position, word in enumerate(chain.from_iterable(candidate.sentences)):
+        unused[word].append(position)
+    candidate_hits = reference_hits = 0.0
+    offset = 0
+    for sentence in reference.sentences:
+        for index, partner in sorted(_union_lcs(sentence, candidate.sentences).items()):
+            # As in ROUGE 1.5.5, a word is credited no more often than the candidate has it. Where its
+            # partner has been credited already, another instance stands in, which keeps precision within 1.
+            if instances := unused[sentence[index]]:
+                position = partner if partner in instances else instances[0]
+                instances.remove(position)
+                candidate_hits += candidate.weights[position]
+                reference_hits += reference.weights[offset + index]
+        offset += len(sentence)
+    if not (candidate_hits and reference_hits):
+        return Score(0.0, 0.0, 0.0)
+    # The two sums run in different orders, so rounding could take their ratio past 1.
+    precision = min(candidate_hits / sum(candidate.weights), 1.0)
+    recall = min(reference_hits / sum(reference.weights), 1.0)
+    return Score(precision, recall, 2 * precision * recall / (precision + recall))
+
+
+def _union_lcs(reference: list[str], candidate: list[list[str]]) -> dict[int, int]:
+    """The reference sentence's positions in the union LCS, each with its partner's position in the candidate.
+
+    A column of the textbook table is one integer (Hyyrö, 2004), whose bit i is clear where the length grows
+    at reference word i. Ties break as in ROUGE 1.5.5, since the choice of subsequence changes the union.
+    """
+    places: dict[str, int] = {}
+    for index, word in enumerate(reference):
+        places[word] = places.get(word, 0) | 1 << index
+    everything = (1 << len(reference)) - 1
+    partners: dict[int, int] = {}
+    end = 0
+    for sentence in candidate:
+        end += len(sentence)
+        column = everything
+        steps = []
+        for word in sentence:
+            if matches := places.get(word, 0):
+                grown = column & matches
+                column = (column + grown) | (column - grown)
+            steps.append((matches, column))
+        remaining, position = everything, end
+        for matches, column in reversed(steps):
+            position -= 1
+            # Walking back, pass reference words until one matches or the length would shrink.
+            stop = ((matches | ~column) & remaining).bit_length()
+            if not stop:
+                break
+            if matches >> (stop - 1) & 1:
+                stop -= 1
+                partners.setdefault(stop, position)
+            remaining = (1 << stop) - 1
+    return partners

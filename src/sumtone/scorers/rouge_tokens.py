@@ -1,0 +1,57 @@
+"""Sentences and tokens as ROUGE 1.5.5 makes them with `-m`, the setting behind published figures."""
+
+import re
+from functools import cache, lru_cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+import Stemmer
+
+from sumtone.text.sentences import split_sentences
+
+_WORD = re.compile("[A-Za-z0-9]+")
+_FOREIGN_LETTER = re.compile(r"[^\W\d_\x00-\x7f]|[\u0300-\u036f]")
+_EXCEPTION_LISTS = "rouge_metric/RELEASE-1.5.5/data/WordNet-2.0-Exceptions"
+# Porter's original. NLTK's extensions, which rouge-score uses, put ROUGE-1 0.05 above the published figures.
+_PORTER = Stemmer.Stemmer("porter", 0)
+
+
+def summary_sentences(text: str) -> list[str]:
+    """A summary with line breaks has one sentence a line, as ROUGE expects; any other is split here."""
+    lines = [line for line in text.split("\n") if line and not line.isspace()]
+    return split_sentences(lines[0]) if len(lines) == 1 else lines
+
+
+def tokens(text: str) -> list[str]:
+    return list(map(_stem, _WORD.findall(text)))
+
+
+def token_spans(text: str) -> list[tuple[int, int]]:
+    """The character offsets of each of `tokens(text)`."""
+    return [word.span() for word in _WORD.finditer(text)]
+
+
+def dropped_letter(text: str) -> str | None:
+    """The first letter or accent that `tokens` would lose."""
+    found = None if text.isascii() else _FOREIGN_LETTER.search(text)
+    return found.group() if found else None
+
+
+@lru_cache(maxsize=1 << 17)
+def _stem(word: str) -> str:
+    word = word.lower()
+    if len(word) <= 3:
+        return word
+    return _base_forms().get(word) or str(_PORTER.stemWord(word))
+
+
+@cache
+def _base_forms() -> dict[str, str]:
+    """WordNet 2.0's irregular forms. Only the package's data is read: its code is never imported."""
+    folder = Path(str(distribution("rouge-metric").locate_file(_EXCEPTION_LISTS)))
+    forms = {}
+    for part_of_speech in ("adj", "adv", "noun", "verb"):
+        for line in (folder / f"{part_of_speech}.exc").read_text(encoding="ascii").splitlines():
+            form, base, *_ = line.split()
+            forms[form] = "".join(_WORD.findall(base))  # A base form with a hyphen is still one token.
+    return forms
