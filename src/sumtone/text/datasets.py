@@ -1,0 +1,28 @@
+"""The rows of a public data set: from the user's files, or else from the hub."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from sumtone.errors import SumtoneError, first_line, require
+from sumtone.store.hub_data import fetch_split
+from sumtone.text.tables import Row, read_rows
+
+
+def dataset_rows(files: Sequence[Path], hub_names: Sequence[str]) -> Iterator[Row]:
+    """The rows of `files`, which may be Parquet; with no files, those of the hub sets' training splits."""
+    if not files:
+        require("pyarrow", "train")  # Before the download, not after it.
+        files = [file for name in hub_names for file in fetch_split(name, "train")]
+    for path in files:
+        yield from _parquet_rows(path) if path.suffix.lower() == ".parquet" else read_rows(path)
+
+
+def _parquet_rows(path: Path) -> Iterator[Row]:
+    arrow, parquet = require("pyarrow", "train"), require("pyarrow.parquet", "train")
+    try:
+        with parquet.ParquetFile(path) as file:
+            records = (record for batch in file.iter_batches(4096) for record in batch.to_pylist())
+            for number, record in enumerate(records, start=1):
+                yield Row(path, number, record)
+    except (OSError, arrow.ArrowException) as error:
+        raise SumtoneError(f"cannot read {path} ({first_line(error)}); give a whole Parquet file") from error
