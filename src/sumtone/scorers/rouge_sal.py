@@ -1,6 +1,5 @@
 """ROUGESal: summary-level ROUGE-L in which a token counts for its saliency (Pasunuru & Bansal, Eqs. 7-10)."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -77,28 +76,34 @@ def _average_repeats(words: list[str], weights: list[float]) -> list[float]:
     """Footnote 7: the instances of a token in one sentence share their mean."""
     if len(set(words)) == len(words):
         return weights
-    instances = defaultdict(list)
+    totals, counts = dict.fromkeys(words, 0.0), dict.fromkeys(words, 0)
     for word, weight in zip(words, weights, strict=True):
-        instances[word].append(weight)
-    means = {word: sum(found) / len(found) for word, found in instances.items()}
-    return [means[word] for word in words]
+        totals[word] += weight
+        counts[word] += 1
+    return [totals[word] / counts[word] for word in words]
 
 
 def _match(candidate: _Summary, reference: _Summary) -> Score:
-    unused = defaultdict(list)
+    positions: dict[str, list[int]] = {}
     for position, word in enumerate(chain.from_iterable(candidate.sentences)):
-        unused[word].append(position)
+        positions.setdefault(word, []).append(position)
+    owners = [
+        *chain.from_iterable([index] * len(words) for index, words in enumerate(candidate.sentences)),
+        -1,
+    ]
+    credited: set[int] = set()
     candidate_hits = reference_hits = 0.0
     offset = 0
     for sentence in reference.sentences:
-        for index, partner in sorted(_union_lcs(sentence, candidate.sentences).items()):
+        for place, partner in sorted(_union_lcs(sentence, positions, owners).items()):
             # As in ROUGE 1.5.5, a word is credited no more often than the candidate has it. Where its
             # partner has been credited already, another instance stands in, which keeps precision within 1.
-            if instances := unused[sentence[index]]:
-                position = partner if partner in instances else instances[0]
-                instances.remove(position)
-                candidate_hits += candidate.weights[position]
-                reference_hits += reference.weights[offset + index]
+            for position in (partner, *positions[sentence[place]]):
+                if position not in credited:
+                    credited.add(position)
+                    candidate_hits += candidate.weights[position]
+                    reference_hits += reference.weights[offset + place]
+                    break
         offset += len(sentence)
     if not (candidate_hits and reference_hits):
         return Score(0.0, 0.0, 0.0)
@@ -108,36 +113,43 @@ def _match(candidate: _Summary, reference: _Summary) -> Score:
     return Score(precision, recall, 2 * precision * recall / (precision + recall))
 
 
-def _union_lcs(reference: list[str], candidate: list[list[str]]) -> dict[int, int]:
-    """The reference sentence's positions in the union LCS, each with its partner's position in the candidate.
+def _union_lcs(reference: list[str], positions: dict[str, list[int]], owners: list[int]) -> dict[int, int]:
+    """The reference sentence's places in the union LCS, each with its partner's position in the candidate.
 
-    A column of the textbook table is one integer (Hyyrö, 2004), whose bit i is clear where the length grows
-    at reference word i. Ties break as in ROUGE 1.5.5, since the choice of subsequence changes the union.
+    positions: where the candidate has each word. owners: each position's sentence, then -1.
+
+    A column of the textbook table is one integer, whose bit i is clear where the length grows at reference
+    word i. Only a shared word changes the column, so the others are passed over. Ties break as in
+    ROUGE 1.5.5, since the choice of subsequence changes the union.
     """
-    places: dict[str, int] = {}
-    for index, word in enumerate(reference):
-        places[word] = places.get(word, 0) | 1 << index
+    matches_at: dict[int, int] = {}
+    for place, word in enumerate(reference):
+        if word in positions:
+            for position in positions[word]:
+                matches_at[position] = matches_at.get(position, 0) | 1 << place
     everything = (1 << len(reference)) - 1
-    partners: dict[int, int] = {}
-    end = 0
-    for sentence in candidate:
-        end += len(sentence)
-        column = everything
-        steps = []
-        for word in sentence:
-            if matches := places.get(word, 0):
-                grown = column & matches
-                column = (column + grown) | (column - grown)
-            steps.append((matches, column))
-        remaining, position = everything, end
-        for matches, column in reversed(steps):
-            position -= 1
-            # Walking back, pass reference words until one matches or the length would shrink.
-            stop = ((matches | ~column) & remaining).bit_length()
-            if not stop:
-                break
-            if matches >> (stop - 1) & 1:
-                stop -= 1
-                partners.setdefault(stop, position)
-            remaining = (1 << stop) - 1
+    steps = []
+    sentence, column = -1, everything
+    for position in sorted(matches_at):
+        if owners[position] != sentence:
+            sentence, column = owners[position], everything
+        grown = column & matches_at[position]
+        column = (column + grown) | (column - grown)
+        steps.append((position, ~column))
+
+    partners = {}
+    sentence, remaining = -1, everything
+    for position, growth in reversed(steps):
+        if owners[position] != sentence:
+            sentence, remaining = owners[position], everything
+        # Walking back, each candidate word passes reference words until one matches or the length would
+        # shrink. The unshared words that follow this one take their turn first.
+        if position + 1 not in matches_at and owners[position + 1] == sentence:
+            remaining = (1 << (growth & remaining).bit_length()) - 1
+        matches = matches_at[position]
+        stop = ((matches | growth) & remaining).bit_length()
+        if stop and matches >> (stop - 1) & 1:
+            stop -= 1
+            partners[stop] = position
+        remaining = (1 << stop) - 1
     return partners

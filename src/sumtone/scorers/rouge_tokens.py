@@ -10,6 +10,7 @@ import Stemmer
 from sumtone.text.sentences import split_sentences
 
 _WORD = re.compile("[A-Za-z0-9]+")
+_WORDS_ONLY = bytes(code if bytes([code]).isalnum() else ord(" ") for code in range(256)).lower()
 _FOREIGN_LETTER = re.compile(r"[^\W\d_\x00-\x7f]|[\u0300-\u036f]")
 _EXCEPTION_LISTS = "rouge_metric/RELEASE-1.5.5/data/WordNet-2.0-Exceptions"
 # Porter's original. NLTK's extensions, which rouge-score uses, put ROUGE-1 0.05 above the published figures.
@@ -23,12 +24,13 @@ def summary_sentences(text: str) -> list[str]:
 
 
 def tokens(text: str) -> list[str]:
-    return list(map(_stem, _WORD.findall(text)))
+    # Several times quicker than `_WORD.findall`, and the same words.
+    return list(map(_stem, text.encode("ascii", "replace").translate(_WORDS_ONLY).split()))
 
 
 def token_spans(text: str) -> list[tuple[int, int]]:
     """The character offsets of each of `tokens(text)`."""
-    return [word.span() for word in _WORD.finditer(text)]
+    return list(map(re.Match.span, _WORD.finditer(text)))
 
 
 def dropped_letter(text: str) -> str | None:
@@ -38,8 +40,8 @@ def dropped_letter(text: str) -> str | None:
 
 
 @lru_cache(maxsize=1 << 17)
-def _stem(word: str) -> str:
-    word = word.lower()
+def _stem(letters: bytes) -> str:
+    word = letters.decode()
     if len(word) <= 3:
         return word
     return _base_forms().get(word) or str(_PORTER.stemWord(word))
