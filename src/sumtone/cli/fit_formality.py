@@ -34,15 +34,19 @@ def lexicon(
             min=-10, max=10, help="How much higher rare words score. Default: 0 with your own seeds."
         ),
     ] = None,
+    gain: Annotated[
+        float | None, typer.Option(max=10, help="Multiplies positive scores. Default: 1 with your own seeds.")
+    ] = None,
     size: Annotated[int, typer.Option(min=1, help="How many words to keep besides the seeds.")] = 100_000,
 ) -> None:
     """Score words on an axis of style, from two seed lists and word vectors."""
     from sumtone.text.files import read_lines
     from sumtone.text.vectors import read_vectors
     from sumtone.text.wordlists import read_spellings
-    from sumtone.training.fit_lexicon import fit_lexicon, is_plain_word, read_axis
+    from sumtone.text.words import is_plain_word
+    from sumtone.training.fit_lexicon import fit_lexicon, read_axis
 
-    axis = read_axis(positive, negative, rarity)
+    axis = read_axis(positive, negative, rarity, gain)
     spellings = read_spellings(dictionary) if dictionary else set()
     texts = read_lines(neutral) if neutral else None
     note(f"reading {vectors}")
@@ -60,15 +64,20 @@ def judge(
         Path, typer.Argument(help="BEAN's folder or one of its files, or a table with text and rating.")
     ],
     out: Out,
+    vectors: Annotated[
+        Path | None, typer.Option(help="Word vectors, which extend the judge to words that nobody rated.")
+    ] = None,
     seed: Annotated[int, typer.Option(help="Chooses the held-out fifth.")] = 0,
 ) -> None:
     """Train a sentence scorer on people's ratings, and test it on a fifth of them."""
     from sumtone.text.ratings import read_ratings
+    from sumtone.text.vectors import read_vectors
+    from sumtone.text.words import is_plain_word
     from sumtone.training.fit_judge import fit_judge
 
     rated = read_ratings(ratings)
     note(f"fitting on {ratings}")
-    fitted = fit_judge(rated, seed)
+    fitted = fit_judge(rated, read_vectors(vectors, keep=is_plain_word).vectors if vectors else {}, seed)
     fitted.judge.save(out)
     print(f"wrote {out}: ridge penalty {fitted.penalty:g}")
     print(f"Spearman {fitted.cross_validated:.3f} cross-validated on {fitted.trained_on:,} sentences")

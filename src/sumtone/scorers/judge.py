@@ -43,6 +43,7 @@ class Judge:
     table: GramTable
     gram_weights: NDArray[np.float16]
     measure_weights: NDArray[np.float64]
+    word_weights: Mapping[str, float]  # A linear function of each word's vector, worked out in advance.
     intercept: float
 
     @staticmethod
@@ -53,7 +54,11 @@ class Judge:
         arrays, details = read_tensors(path, FORMAT)
         columns = {gram: at for at, gram in enumerate(arrays["grams"].tobytes().decode().split("\n"))}
         table = GramTable(columns, arrays["idf"])
-        return Judge(table, arrays["gram_weights"], arrays["measure_weights"], details["intercept"])
+        listed = arrays["words"].tobytes().decode().split()
+        word_weights = dict(zip(listed, arrays["word_weights"].tolist(), strict=True))
+        return Judge(
+            table, arrays["gram_weights"], arrays["measure_weights"], word_weights, details["intercept"]
+        )
 
     def save(self, path: Path) -> None:
         listed = sorted(self.table.columns, key=self.table.columns.__getitem__)
@@ -62,6 +67,8 @@ class Judge:
             "idf": self.table.idf,
             "gram_weights": self.gram_weights,
             "measure_weights": self.measure_weights,
+            "words": np.frombuffer("\n".join(self.word_weights).encode(), dtype=np.uint8),
+            "word_weights": np.array(list(self.word_weights.values()), dtype=np.float16),
         }
         write_tensors(path, FORMAT, arrays, {"intercept": self.intercept})
 
@@ -74,7 +81,8 @@ class Judge:
         found = tokens(sentence)
         columns, values = self.table.tf_idf(grams(found))
         total = values @ self.gram_weights[columns] + self.measure_weights @ measures(found)
-        return float(total) + self.intercept
+        known = [self.word_weights[word] for word in map(str.lower, found) if word in self.word_weights]
+        return float(total) + (fmean(known) if known else 0.0) + self.intercept
 
 
 @cache

@@ -64,6 +64,6 @@ def _number(rating: str, path: Path, line: int) -> float:
         value = math.nan
     if not math.isfinite(value):
         raise SumtoneError(
-            f"{display_name(path)}, line {line}: the rating {rating[:20]!r} is not a number; write it like -1.5"
+            f"{display_name(path)}, line {line}: {rating[:20]!r} is not a number; write ratings like -1.5"
         )
     return value

@@ -26,3 +26,8 @@ def cased_words(text: str) -> list[str]:
 def words(text: str) -> list[str]:
     """`cased_words` in lower case."""
     return [word.lower() for word in cased_words(text)]
+
+
+def is_plain_word(word: str) -> bool:
+    """Whether this is one whole word as `words` would give it, with no digit in it."""
+    return word.islower() and _WORD.fullmatch(word) is not None and word.replace("'", "").isalpha()

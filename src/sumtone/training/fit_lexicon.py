@@ -1,10 +1,9 @@
 """Fitting a lexicon: a linear SVM between two lists of seed words (Chawla et al., section 4.1)."""
 
-import re
+import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,42 +13,45 @@ from sumtone.scorers.formality import Lexicon
 from sumtone.store.assets import ASSETS
 from sumtone.text.vectors import WordVectors
 from sumtone.text.wordlists import read_word_list
-from sumtone.text.words import words
+from sumtone.text.words import is_plain_word, words
 
-_PLAIN_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
-_SVM_COST = 0.1
+_SVM_COST = 0.02
 _COMMON_WORDS = 5000
-_FORMAL_RARITY = 0.4
 
 
 @dataclass(frozen=True)
 class Axis:
-    """An axis of style: the words at its two ends, and how far a word's rarity moves it to the positive one."""
+    """An axis of style: the words at its two ends, and two adjustments that favour the positive end."""
 
     positive: Sequence[str]
     negative: Sequence[str]
-    rarity: float = 0.0
+    rarity: float = 0.0  # Added to a score for each natural-log step that a word is rarer than common ones.
+    gain: float = 1.0  # Multiplies positive scores, which Eq. 6 then also weights more.
 
     def __post_init__(self) -> None:
         if both := sorted(set(self.positive) & set(self.negative)):
             raise SumtoneError(f"both seed lists hold {', '.join(both[:5])}; keep each word in one list")
+        if not (math.isfinite(self.rarity) and 0 < self.gain < math.inf):
+            raise SumtoneError("rarity must be a number and gain must be above 0; try 0 and 1")
 
 
 def read_axis(
-    positive: Path | None = None, negative: Path | None = None, rarity: float | None = None
+    positive: Path | None = None,
+    negative: Path | None = None,
+    rarity: float | None = None,
+    gain: float | None = None,
 ) -> Axis:
     """The axis that two seed files give, or formality without them."""
     if positive is None and negative is None:
-        positive, negative = (ASSETS / "formality" / f"{end}_seeds.txt" for end in ("formal", "informal"))
-        rarity = _FORMAL_RARITY if rarity is None else rarity
-    if positive is None or negative is None:
+        seeds = (read_word_list(ASSETS / "formality" / f"{end}_seeds.txt") for end in ("formal", "informal"))
+        axis = Axis(next(seeds), next(seeds), rarity=0.45, gain=1.7)
+    elif positive is None or negative is None:
         raise SumtoneError("an axis needs seeds for both ends; give --positive and --negative together")
-    return Axis(read_word_list(positive), read_word_list(negative), rarity or 0.0)
-
-
-def is_plain_word(word: str) -> bool:
-    """Whether a lexicon can hold this word: lower-case letters and inner apostrophes, so no numbers."""
-    return word.islower() and _PLAIN_WORD.fullmatch(word) is not None
+    else:
+        axis = Axis(read_word_list(positive), read_word_list(negative))
+    return replace(
+        axis, rarity=axis.rarity if rarity is None else rarity, gain=axis.gain if gain is None else gain
+    )
 
 
 def fit_lexicon(
@@ -60,7 +62,7 @@ def fit_lexicon(
     dictionary: Collection[str] = (),
     neutral: Sequence[str] | None = None,
 ) -> Lexicon:
-    """Score the seeds and up to `size` other words. The two seed lists' means end up 2 apart.
+    """Score the seeds and up to `size` other words, on a scale where the seeds lie near -1 and `axis.gain`.
 
     `dictionary` is a spelling list, in its own case. Zero is the mean of Eq. 6 over the `neutral` texts,
     or without them the SVM's hyperplane.
@@ -70,12 +72,13 @@ def fit_lexicon(
     distances = _distances(source, vocabulary, axis)
     ranks = np.array([source.ranks[word] + 1 for word in vocabulary])
     eligible = [word not in seeds and (not dictionary or word in dictionary) for word in vocabulary]
-    distances += axis.rarity * np.maximum(np.log(ranks / _COMMON_WORDS), 0) * eligible
-    scores = dict(zip(vocabulary, distances.tolist(), strict=True))
-    for end in (axis.positive, axis.negative):
-        # Vector files lack most contractions. A seed without a vector is a typical member of its list.
-        typical = fmean(scores[word] for word in end if word in scores)
-        scores |= {word: typical for word in end if word not in scores}
+    # Rare slang stays slang: the bonus fades out towards the negative seeds.
+    bonus = np.maximum(np.log(ranks / _COMMON_WORDS), 0) * np.clip(1 + distances, 0, 1) * eligible
+    scores = dict(zip(vocabulary, (distances + axis.rarity * bonus).tolist(), strict=True))
+    for end, label in ((axis.positive, 1), (axis.negative, -1)):
+        # A seed's label counts as much as its vector, and stands in where there is none (most contractions).
+        scores |= {word: (scores.get(word, label) + label) / 2 for word in end}
+    scores = {word: score * axis.gain if score > 0 else score for word, score in scores.items()}
     zero = 0.0 if neutral is None else _zero(scores, neutral)
     return Lexicon({word: score - zero for word, score in scores.items()})
 
