@@ -5,8 +5,6 @@ from typing import Annotated
 
 import typer
 
-from sumtone.cli.console import note
-
 commands = typer.Typer()
 
 Out = Annotated[Path, typer.Option("--out", "-o", dir_okay=False, help="The file to write.")]
@@ -49,7 +47,6 @@ def lexicon(
     axis = read_axis(positive, negative, rarity, gain)
     spellings = read_spellings(dictionary) if dictionary else set()
     texts = read_lines(neutral) if neutral else None
-    note(f"reading {vectors}")
     source = read_vectors(vectors, keep=is_plain_word)
     fitted = fit_lexicon(source, axis, size=size, dictionary=spellings, neutral=texts)
     fitted.save(out)
@@ -76,7 +73,6 @@ def judge(
     from sumtone.training.fit_judge import fit_judge
 
     rated = read_ratings(ratings)
-    note(f"fitting on {ratings}")
     fitted = fit_judge(rated, read_vectors(vectors, keep=is_plain_word).vectors if vectors else {}, seed)
     fitted.judge.save(out)
     print(f"wrote {out}: ridge penalty {fitted.penalty:g}")

@@ -8,7 +8,7 @@ import numpy as np
 
 from sumtone.store.assets import ASSETS
 from sumtone.store.formats import Format
-from sumtone.store.tensors import read_tensors, write_tensors
+from sumtone.store.tensors import Arrays, read_tensors, write_tensors
 from sumtone.text.words import words
 
 FORMAT = Format("sumtone-lexicon", 1)
@@ -35,7 +35,7 @@ class Lexicon:
 
     def save(self, path: Path) -> None:
         listed = sorted(self._scores)
-        arrays = {
+        arrays: Arrays = {
             "words": np.frombuffer("\n".join(listed).encode(), dtype=np.uint8),
             "scores": np.array([self._scores[word] for word in listed], dtype=np.float16),
         }

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from sumtone.scorers.judge_features import grams, measures, tokens
 from sumtone.store.assets import ASSETS
 from sumtone.store.formats import Format
-from sumtone.store.tensors import read_tensors, write_tensors
+from sumtone.store.tensors import Arrays, read_tensors, write_tensors
 from sumtone.text.sentences import split_sentences
 from sumtone.text.words import words
 
@@ -62,7 +62,7 @@ class Judge:
 
     def save(self, path: Path) -> None:
         listed = sorted(self.table.columns, key=self.table.columns.__getitem__)
-        arrays = {
+        arrays: Arrays = {
             "grams": np.frombuffer("\n".join(listed).encode(), dtype=np.uint8),
             "idf": self.table.idf,
             "gram_weights": self.gram_weights,

@@ -104,7 +104,7 @@ def _word_table(vectors: Mapping[str, Vector]) -> tuple[dict[str, int], NDArray[
 def _features(
     sentences: list[list[str]], word_rows: dict[str, int], word_vectors: NDArray[np.float32]
 ) -> tuple[GramTable, Any]:
-    """The n-grams that recur in these sentences, and a sparse row for each: n-grams, measures, mean vector."""
+    """The n-grams that recur, and a sparse row for each sentence: n-grams, measures, mean word vector."""
     sparse = require("scipy.sparse", "train")
     counts = [grams(sentence) for sentence in sentences]
     seen = Counter(gram for found in counts for gram in found)

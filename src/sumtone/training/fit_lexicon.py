@@ -88,7 +88,7 @@ def _vocabulary(source: WordVectors, size: int, dictionary: Collection[str]) -> 
 
     def is_name(word: str) -> bool:
         capitalised = word.capitalize()
-        rank = source.ranks.get(capitalised, len(source.ranks))
+        rank = source.ranks.get(capitalised, math.inf)
         if not dictionary:
             return 2 * rank < source.ranks[word]
         if word not in dictionary:
