@@ -98,7 +98,7 @@ def _match(candidate: _Summary, reference: _Summary) -> Score:
         for place, partner in sorted(_union_lcs(sentence, positions, owners).items()):
             # As in ROUGE 1.5.5, a word is credited no more often than the candidate has it. Where its
             # partner has been credited already, another instance stands in, which keeps precision within 1.
-            for position in (partner, *positions[sentence[place]]):
+            for position in positions[sentence[place]] if partner in credited else (partner,):
                 if position not in credited:
                     credited.add(position)
                     candidate_hits += candidate.weights[position]
@@ -122,11 +122,11 @@ def _union_lcs(reference: list[str], positions: dict[str, list[int]], owners: li
     word i. Only a shared word changes the column, so the others are passed over. Ties break as in
     ROUGE 1.5.5, since the choice of subsequence changes the union.
     """
-    matches_at: dict[int, int] = {}
+    places: dict[str, int] = {}
     for place, word in enumerate(reference):
         if word in positions:
-            for position in positions[word]:
-                matches_at[position] = matches_at.get(position, 0) | 1 << place
+            places[word] = places.get(word, 0) | 1 << place
+    matches_at = {position: matches for word, matches in places.items() for position in positions[word]}
     everything = (1 << len(reference)) - 1
     steps = []
     sentence, column = -1, everything

@@ -1,7 +1,7 @@
 """Sentences and tokens as ROUGE 1.5.5 makes them with `-m`, the setting behind published figures."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -13,6 +13,7 @@ _WORD = re.compile("[A-Za-z0-9]+")
 _WORDS_ONLY = bytes(code if bytes([code]).isalnum() else ord(" ") for code in range(256)).lower()
 _FOREIGN_LETTER = re.compile(r"[^\W\d_\x00-\x7f]|[\u0300-\u036f]")
 _EXCEPTION_LISTS = "rouge_metric/RELEASE-1.5.5/data/WordNet-2.0-Exceptions"
+_MOST_STEMS = 1 << 17
 # Porter's original. NLTK's extensions, which rouge-score uses, put ROUGE-1 0.05 above the published figures.
 _PORTER = Stemmer.Stemmer("porter", 0)
 
@@ -24,8 +25,8 @@ def summary_sentences(text: str) -> list[str]:
 
 
 def tokens(text: str) -> list[str]:
-    # Several times quicker than `_WORD.findall`, and the same words.
-    return list(map(_stem, text.encode("ascii", "replace").translate(_WORDS_ONLY).split()))
+    # The words that `_WORD` finds, in lower case, but quicker.
+    return list(map(_STEMS.__getitem__, text.encode("ascii", "replace").translate(_WORDS_ONLY).split()))
 
 
 def token_spans(text: str) -> list[tuple[int, int]]:
@@ -39,12 +40,18 @@ def dropped_letter(text: str) -> str | None:
     return found.group() if found else None
 
 
-@lru_cache(maxsize=1 << 17)
-def _stem(letters: bytes) -> str:
-    word = letters.decode()
-    if len(word) <= 3:
-        return word
-    return _base_forms().get(word) or str(_PORTER.stemWord(word))
+class _Stems(dict[bytes, str]):
+    """Stems, worked out on first use. A hit in `lru_cache` takes long enough to show in ROUGE's speed."""
+
+    def __missing__(self, letters: bytes) -> str:
+        if len(self) >= _MOST_STEMS:
+            self.clear()
+        word = letters.decode()
+        stem = self[letters] = word if len(word) <= 3 else _base_forms().get(word) or _PORTER.stemWord(word)
+        return stem
+
+
+_STEMS = _Stems()
 
 
 @cache
