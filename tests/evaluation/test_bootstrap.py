@@ -24,10 +24,14 @@ def test_resamples_depend_on_the_seed_and_not_on_the_other_columns():
 
 def test_equal_systems_are_called_different_one_time_in_twenty():
     noise = np.random.default_rng(0).normal(size=(100, 1000))
-    p_values = [p_value(*pair) for pair in zip(noise.mean(axis=0), means(noise).T, strict=True)]
+    p_values = [p_value(*pair, 100) for pair in zip(noise.mean(axis=0), means(noise).T, strict=True)]
     assert np.mean(np.array(p_values) < 0.05) == pytest.approx(0.05, abs=0.02)
 
 
 def test_no_difference_and_a_constant_difference():
-    assert p_value(0.0, np.zeros(RESAMPLES)) == 1
-    assert p_value(-0.1, np.full(RESAMPLES, -0.1)) == 1 / (RESAMPLES + 1)
+    assert p_value(0.0, np.zeros(RESAMPLES), 100) == 1
+    assert p_value(-0.1, np.full(RESAMPLES, -0.1), 100) == 1 / (RESAMPLES + 1)
+
+
+def test_three_documents_cannot_be_significant():
+    assert p_value(0.1, np.full(RESAMPLES, 0.1), 3) == 2 / 2**3

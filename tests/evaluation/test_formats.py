@@ -101,7 +101,7 @@ def test_a_line_is_drawn_to_scale_with_larger_values_higher():
 )
 def test_any_curve_stays_small_and_inside_its_frame(values):
     points = drawn(line_chart("t", {"s": list(enumerate(values))}))
-    assert len(points) <= 300 and all(0 < x < 350 and 0 < y < 200 for x, y in points)
+    assert len(points) <= 100 and all(0 < x < 350 and 0 < y < 200 for x, y in points)
 
 
 def test_curves_share_charts_by_prefix_and_rewards_go_with_their_baselines():
@@ -129,3 +129,8 @@ def test_curves_share_charts_by_prefix_and_rewards_go_with_their_baselines():
     }
     assert "rl, steps 2 to 3" in page and MARKUP in Parsed(page).text
     assert "<svg" not in curves_page([], "empty")
+
+
+def test_a_wide_latex_table_is_cut_into_panels():
+    table = latex(evaluate(Outputs({"s": ["a"]}, [["a"]]), ["rouge", "length"]))
+    assert re.findall(r"begin{tabular}{(\w+)}", table) == ["lrrrr", "lr"]

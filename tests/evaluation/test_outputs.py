@@ -54,6 +54,11 @@ def test_line_aligned_files():
     assert outputs == Outputs({"a": ["a1", ""], "b": ["b1", "b2"]}, [["r"], ["s", "t"]], ["x", "y"])
 
 
+def test_blank_lines_past_every_files_end_are_ignored():
+    outputs = read_outputs([write("a.txt", "a", "", "", " ")], reference_files=[write("r.txt", "r", "s", "")])
+    assert outputs == Outputs({"a": ["a", ""]}, [["r"], ["s"]])
+
+
 def test_files_of_one_name_are_told_apart_by_their_folders():
     files = [write("a/out.txt", "1"), write("b/out.txt", "2")]
     assert list(read_outputs(files).systems) == list(map(str, files))

@@ -36,8 +36,12 @@ def interval(samples: Floats) -> tuple[float, float] | None:
     return float(low), float(high)
 
 
-def p_value(difference: float, differences: Floats) -> float:
-    """Two-sided: how often resampled differences, centred on zero, are as large as the observed one."""
+def p_value(difference: float, differences: Floats, documents: int) -> float:
+    """Two-sided: how often resampled differences, centred on zero, are as large as the observed one.
+
+    It is never less than the chance that all the documents favour one system by luck, which a bootstrap of
+    a handful would otherwise claim.
+    """
     defined = differences[np.isfinite(differences)]
     as_large = np.abs(defined - difference) >= abs(difference) - 1e-9  # A tie must survive rounding.
-    return float((as_large.sum() + 1) / (len(defined) + 1))
+    return max(float((as_large.sum() + 1) / (len(defined) + 1)), 0.5 ** (documents - 1))

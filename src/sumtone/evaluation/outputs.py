@@ -75,6 +75,12 @@ class _Source:
         found = [row.get("id") for row in self.rows]
         return None if any(value in (None, "") for value in found) else [str(value) for value in found]
 
+    def filled(self) -> int:
+        """The number of rows before the blank lines at the end."""
+        if self.is_table:
+            return len(self.rows)
+        return next((row.line for row in reversed(self.rows) if row.text("").strip()), 0)
+
     def has(self, names: Sequence[str]) -> bool:
         return self.rows[0].column(*names) is not None
 
@@ -130,11 +136,8 @@ def read_outputs(
     needs_references: bool = True,
 ) -> Outputs:
     """Systems from tables or line-aligned files; references and articles default to the first's columns."""
-    first = _Source.read(files[0])
-    loaded = {files[0]: first}
-    for path in (*files, *reference_files, *filter(None, [article_file])):
-        if path not in loaded:
-            loaded[path] = _Source.read(path).aligned_with(first)
+    loaded = _read_aligned([*files, *reference_files, *filter(None, [article_file])])
+    first = loaded[files[0]]
     if (candidate_fields and not any(loaded[path].is_table for path in files)) or (
         (reference_fields or text_field) and not any(source.is_table for source in loaded.values())
     ):
@@ -168,6 +171,14 @@ def read_outputs(
 
     answers = _answers(list(loaded.values()), questions) if questions else None
     return Outputs(systems, references, articles, answers, first.ids())
+
+
+def _read_aligned(paths: list[Path]) -> dict[Path, _Source]:
+    """Each file once, in the first one's order. Blank last lines count only where another file has text."""
+    sources = [_Source.read(path) for path in dict.fromkeys(paths)]
+    count = max(source.filled() for source in sources) or None
+    first, *others = (replace(source, rows=source.rows[:count]) for source in sources)
+    return {first.path: first, **{source.path: source.aligned_with(first) for source in others}}
 
 
 def _without(names: Sequence[str], taken: Sequence[str]) -> Sequence[str]:

@@ -21,14 +21,14 @@ code { font-size: .85em; overflow-wrap: anywhere; }
 .note { max-width: 52rem; color: var(--soft); font-size: .9rem; }
 .scroll { overflow-x: auto; margin-bottom: .8rem; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
-th, td { padding: .45rem .7rem; border-bottom: 1px solid var(--rule); text-align: right;
-  vertical-align: top; }
-th:first-child { padding-left: 0; text-align: left; }
+th, td { padding: .4rem .7rem; border-bottom: 1px solid var(--rule); text-align: left; }
+th:first-child { padding-left: 0; }
 thead th { border-bottom: 2px solid var(--ink); }
 tbody th { font-weight: 500; }
 td { white-space: nowrap; }
 small { color: var(--soft); font-size: .78rem; font-weight: 400; }
-td small { display: block; }
+td div { line-height: 1.2; }
+td, tbody th { vertical-align: baseline; }
 .grid { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(20rem, 100%), 1fr)); gap: 1.4rem; }
 figure { margin: 0; break-inside: avoid; }
 figcaption { font-size: .9rem; font-weight: 600; overflow-wrap: anywhere; }

@@ -15,7 +15,7 @@ Point = tuple[float, float]
 # Okabe and Ito's colours, which colour-blind readers can tell apart; the last two replace black and yellow.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a8f98", "#7b61c9")
 _WIDTH = 350
-_MOST_POINTS = 300
+_MOST_POINTS = 100
 _LABEL_CHARACTERS = 18
 
 
@@ -130,13 +130,13 @@ def histogram(title: str, series: Mapping[str, Sequence[float]], limit: float, x
     }
     x = _Axis([round(edge, 6) for edge in edges], 40, 520)
     y = _Axis(_round_ticks([0, *map(max, shares.values())]), 215, 10)
-    shapes = _grid(x, y, x_label, "%")
-    width = (x(edges[1]) - x(edges[0]) - 6) / len(series)
+    shapes = _grid(x, y, x_label, "%") + [_rule(x(edge), y.start, x(edge), y.end) for edge in x.ticks]
+    width = (x(edges[1]) - x(edges[0]) - 10) / len(series)
     for index, (name, buckets) in enumerate(shares.items()):
         for (low, high), share in zip(pairwise(x.ticks), buckets, strict=True):
             if share:
                 shapes.append(
-                    f'<rect x="{x(low) + 3 + index * width:.1f}" y="{y(share)}" width="{width:.1f}" '
+                    f'<rect x="{x(low) + 5 + index * width:.1f}" y="{y(share)}" width="{width:.1f}" '
                     f'height="{y(0) - y(share):.1f}" fill="{colour(index)}">'
                     f"<title>{escape(name)}: {share:.1f}% from {low:zg} to {high:zg}</title></rect>"
                 )

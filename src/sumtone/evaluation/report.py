@@ -84,8 +84,8 @@ def _score(results: Results, found: Measure, system: str) -> str:
         change += ", p " + (p_value.replace("<", "< ") if "<" in p_value else f"= {p_value}")
     if improvement := wording.improvement(cell):
         improvement = f"improvement {improvement}"
-    details = filter(None, [wording.interval(found, cell), change, improvement])
-    return f"<td>{score}{''.join(f'<small>{escape(detail)}</small>' for detail in details)}</td>"
+    below = "".join(f"<div><small>{escape(line)}</small></div>" for line in (change, improvement) if line)
+    return f"<td>{score} <small>{wording.interval(found, cell)}</small>{below}</td>"
 
 
 def _intervals(results: Results) -> str:

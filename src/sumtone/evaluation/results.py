@@ -137,16 +137,16 @@ def _cells(
 ) -> dict[str, Cell]:
     values = dict(zip(samples, found.score(found.counts.sum(axis=1)), strict=True))
     deviations = dict(zip(samples, found.counts[..., 0].std(axis=1), strict=True))
-    can_resample = found.counts.shape[1] > 1
+    documents = found.counts.shape[1]
     cells = {}
     for system, value in values.items():
-        details: dict[str, Any] = {"interval": interval(samples[system]) if can_resample else None}
+        details: dict[str, Any] = {"interval": interval(samples[system]) if documents > 1 else None}
         if found.formality_range:
             details["deviation"] = float(deviations[system])
         if baseline not in (None, system) and math.isfinite(difference := value - values[baseline]):
             details["difference"] = float(difference)
-            if can_resample:
-                details["p_value"] = p_value(difference, samples[system] - samples[baseline])
+            if documents > 1:
+                details["p_value"] = p_value(difference, samples[system] - samples[baseline], documents)
             if found.formality_range:
                 toward = -difference if system in informal else difference
                 details["improvement"] = _over(100 * toward, abs(values[baseline]))

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 
 from sumtone.evaluation import wording
+from sumtone.evaluation.metrics import Measure
 from sumtone.evaluation.results import Results
 
+_PANEL = 4
 _LATEX = {
     **{mark: f"\\{mark}" for mark in "#$%&_{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
@@ -57,10 +59,10 @@ class _Markup:
     small: str
 
 
-def _paper_rows(results: Results, markup: _Markup) -> list[list[str]]:
+def _paper_rows(results: Results, measures: list[Measure], markup: _Markup) -> list[list[str]]:
     """A header, then one row for each system."""
     columns = [["System", *map(markup.text, results.systems)]]
-    for found in results.measures:
+    for found in measures:
         cells = results.cells[found.field]
         column = [markup.text(found.label)]
         for system, cell in cells.items():
@@ -80,12 +82,14 @@ def _paper_rows(results: Results, markup: _Markup) -> list[list[str]]:
 
 def _markdown_text(text: str) -> str:
     # Numeric references are inert in every dialect, where some do not know every backslash escape.
-    special = r"[\\`*\[\]<>|&~$#!@:]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\."
+    special = r"[\\`*\[\]>|&~$#!@:]|<(?! )|(?<![^\W_])_|_(?![^\W_])|(?<=www)\."
     return re.sub(special, lambda mark: f"&#{ord(mark.group())};", _one_line(text))
 
 
 def markdown(results: Results) -> str:
-    header, *rows = _paper_rows(results, _Markup(_markdown_text, str, bold="**%s**", small="%s"))
+    header, *rows = _paper_rows(
+        results, results.measures, _Markup(_markdown_text, str, bold="**%s**", small="%s")
+    )
     rule = [":--", *["--:"] * (len(header) - 1)]
     lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
     notes = _markdown_text(" ".join(wording.notes(results, marks=True)))
@@ -97,27 +101,30 @@ def _latex_text(text: str) -> str:
     return "".join(_LATEX.get(character, character) for character in _one_line(text))
 
 
-def latex(results: Results) -> str:
-    """A table that needs the booktabs package."""
+def _tabular(results: Results, measures: list[Measure]) -> str:
     markup = _Markup(
         _latex_text,
         lambda text: _latex_text(text).replace("-", "$-$"),
         bold=r"\textbf{%s}",
         small=r"{\scriptsize %s}",
     )
-    header, *rows = (" & ".join(row) + r" \\" for row in _paper_rows(results, markup))
+    cells = _paper_rows(results, measures, markup)
+    header, *rows = (" & ".join(row) + r" \\" for row in cells)
+    opening = rf"\begin{{tabular}}{{l{'r' * (len(cells[0]) - 1)}}}"
+    return "\n".join([opening, r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}"])
+
+
+def latex(results: Results) -> str:
+    """A table that needs the booktabs package, in panels narrow enough for a page."""
+    plain = [found for found in results.measures if not found.formality_range]
+    panels = [plain[start : start + _PANEL] for start in range(0, len(plain), _PANEL)]
+    panels += [[found] for found in results.measures if found.formality_range]
     return "\n".join(
         [
             f"% {_one_line(results.signature)}",
             r"\begin{table*}",
-            r"\centering",
-            rf"\begin{{tabular}}{{l{'r' * header.count('&')}}}",
-            r"\toprule",
-            header,
-            r"\midrule",
-            *rows,
-            r"\bottomrule",
-            r"\end{tabular}",
+            r"\centering\small",
+            "\n\\par\\medskip\n".join(_tabular(results, panel) for panel in panels),
             rf"\caption{{{_latex_text(' '.join(wording.notes(results, marks=True)))}}}",
             r"\end{table*}",
         ]

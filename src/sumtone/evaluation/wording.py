@@ -61,14 +61,15 @@ def notes(results: Results, *, marks: bool) -> list[str]:
         sentences.append(f"{lead} from {results.baseline}, by a two-sided paired bootstrap.")
     if "rougeLsum" in results.cells:
         sentences.append("ROUGE-Lsum is the summary-level score that papers call ROUGE-L.")
-    if any(found.formality_range for found in results.measures):
-        sentences.append("Formality is mean ± s.d.")
-        if results.baseline:
-            informal = ", ".join(name for name in results.systems if name in results.informal)
-            side = (
-                f"toward informal for {informal}, and otherwise toward formal"
-                if informal
-                else "toward formal"
+    formality = [results.cells[found.field] for found in results.measures if found.formality_range]
+    if formality:
+        sentences.append("Formality is mean ± s.d., and higher is more formal.")
+    if formality and results.baseline:
+        informal = ", ".join(f"'{name}'" for name in results.systems if name in results.informal)
+        sentences.append(f"Improvement is toward formal{f', except for {informal}' if informal else ''}.")
+        intervals = filter(None, (cells[results.baseline].interval for cells in formality))
+        if any(low <= 0 <= high for low, high in intervals):
+            sentences.append(
+                "Where the baseline's mean is near 0, percentages mislead; read the shift in s.d."
             )
-            sentences.append(f"Improvement is {side}; a positive shift in s.d. is always more formal.")
     return sentences

@@ -226,6 +226,6 @@ def _delimited(lines: Iterable[str], sample: list[str], preferred: str) -> Itera
             remedy = (
                 "add the missing ones" if len(cells) < len(header) else f"quote text that holds {delimiter!r}"
             )
-            yield line, f"{len(cells)} cells where the header has {len(header)}; {remedy}"
+            yield line, f"the header has {len(header)} cells and this row {len(cells)}; {remedy}"
         else:
             yield line, {name: cell for name, cell in zip(header, cells, strict=False) if name}
