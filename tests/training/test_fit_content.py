@@ -112,7 +112,7 @@ def test_fit_entailment_writes_a_folder_that_load_entailment_reads(cli, tmp_path
 
 def test_vectors_add_unseen_words_in_their_commonest_spelling(tmp_path):
     (tmp_path / "glove.txt").write_text("Paris 1 0\nparis 0 1\ne.g. 1 1\nrome -1 0\noslo 5 5\n")
-    settings = {"most_words": 3, "size": 4, "unknown_rows": 1, "tune": True}
+    settings = {"most_words": 3, "size": 4, "unknown_rows": 1, "tuned": 2}
     lookup, embedding = build_embedding(Counter(zed=9, rome=1), tmp_path / "glove.txt", **settings)
     assert lookup.words == ["zed", "paris", "rome"]
     assert embedding.fixed[2:].tolist() == [[1, 0], [-1, 0]]

@@ -28,7 +28,7 @@ def saliency(
         list[Path] | None, typer.Argument(help="SQuAD files. With none, rajpurkar/squad is downloaded.")
     ] = None,
     vectors: VectorsOption = None,
-    epochs: Epochs = 4,
+    epochs: Epochs = 2,
     minutes: Minutes = None,
     seed: Seed = 0,
 ) -> None:

@@ -16,6 +16,8 @@ from sumtone.text.nli import LABELS
 FORMAT = Format("sumtone-entailment", 1)
 UNKNOWN_ROWS = 100
 PADDING = -1
+# Constants that the weights could absorb. They keep the attention and the sums in range from the first step.
+_ATTENTION_SCALE, _SUM_SCALE = 0.25, 0.125
 
 
 def _feed_forward(inputs: int, size: int, dropout: float) -> nn.Sequential:
@@ -27,7 +29,8 @@ def _feed_forward(inputs: int, size: int, dropout: float) -> nn.Sequential:
 
 
 def pad(texts: Sequence[Ids]) -> Tensor:
-    longest = max(map(len, texts))
+    """With the null word, lengths are multiples of 4: bfloat16 kernels are compiled anew for each shape."""
+    longest = max(map(len, texts)) // 4 * 4 + 3
     return torch.tensor([text + (PADDING,) * (longest - len(text)) for text in texts], dtype=torch.long)
 
 
@@ -43,19 +46,23 @@ class DecomposableAttention(nn.Module):
         self.aggregate = _feed_forward(2 * size, size, dropout)
         self.output = nn.Linear(size, len(LABELS))
         nn.init.normal_(self.output.weight, std=0.01)
+        # Half the comparing units start as a word minus its counterpart, which is slow to be learned.
+        with torch.no_grad():
+            differences = self.compare.get_parameter("0.weight")[: size // 2]
+            differences[:, size:] = -differences[:, :size]
 
     def forward(self, premises: Tensor, hypotheses: Tensor) -> Tensor:
         """(batch, labels) logits, from (batch, tokens) ids filled out with PADDING."""
         first, first_mask = self._embed(premises)
         second, second_mask = self._embed(hypotheses)
-        scores = self.attend(first) @ self.attend(second).mT
+        scores = self.attend(first) @ self.attend(second).mT * _ATTENTION_SCALE
         for_first = scores.masked_fill(~second_mask[:, None], -torch.inf).softmax(dim=2) @ second
         for_second = scores.mT.masked_fill(~first_mask[:, None], -torch.inf).softmax(dim=2) @ first
         sums = [
             (self.compare(torch.cat([words, aligned], dim=2)) * mask[..., None]).sum(dim=1)
             for words, aligned, mask in ((first, for_first, first_mask), (second, for_second, second_mask))
         ]
-        logits: Tensor = self.output(self.aggregate(torch.cat(sums, dim=1)))
+        logits: Tensor = self.output(self.aggregate(torch.cat(sums, dim=1) * _SUM_SCALE))
         return logits
 
     def _embed(self, ids: Tensor) -> tuple[Tensor, Tensor]:

@@ -57,11 +57,11 @@ def _read_folded(path: Path, frequent: Collection[str], most_words: int) -> dict
 
 
 def build_embedding(
-    counts: Counter[str], vectors: Path | None, *, most_words: int, size: int, unknown_rows: int, tune: bool
+    counts: Counter[str], vectors: Path | None, *, most_words: int, size: int, unknown_rows: int, tuned: int
 ) -> tuple[Lookup, WordEmbedding]:
     """The words that training sees often, then the vectors' words, commonest first.
 
-    With vectors, the frequent words get learned rows too if `tune`; without, they have nothing else.
+    With vectors, only the first `tuned` ids get learned rows too, since those of rare words overfit.
     """
     least = 2 if vectors is None else 5
     frequent = [word for word, count in counts.most_common(most_words) if count >= least]
@@ -77,5 +77,4 @@ def build_embedding(
     # As in Parikh et al., a word with no vector gets a random one, so that it can still match itself.
     fixed = torch.randn(len(lookup), found.shape[1])
     fixed[lookup.ids(known)] = found - found.mean(dim=0)
-    learned = unknown_rows + len(frequent) if tune else 0
-    return lookup, WordEmbedding(len(lookup), size, learned, nn.functional.normalize(fixed))
+    return lookup, WordEmbedding(len(lookup), size, min(tuned, len(lookup)), nn.functional.normalize(fixed))

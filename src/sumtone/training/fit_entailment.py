@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from sumtone.scorers.decomposable import UNKNOWN_ROWS, DecomposableAttention, DecomposableClassifier, pad
 from sumtone.scorers.entailment import DECOMPOSABLE_FILE
 from sumtone.scorers.lookup import folded_tokens
-from sumtone.scorers.pairs import Ids, length_batches
+from sumtone.scorers.pairs import Ids
 from sumtone.scorers.precision import native_bfloat16
 from sumtone.text.nli import read_pairs
 from sumtone.training.embedding import build_embedding
@@ -20,22 +20,15 @@ from sumtone.training.fitting import Schedule, Watcher, check_writable, fit, hol
 
 _SIZE, _DROPOUT = 200, 0.1
 _WORDS = 100_000
-_BATCH_TOKENS = 2000
-_POOL = 4000
+_BATCH = 48
 
 _Example = tuple[Ids, Ids, int]
 
 
 def _length_grouped(examples: Sequence[_Example]) -> list[list[_Example]]:
-    """Batches with little padding on either side: sorted by hypothesis among premises of about one length."""
-    ordered = sorted(examples, key=lambda example: len(example[0]))
-    grouped = []
-    for first in range(0, len(ordered), _POOL):
-        pool = ordered[first : first + _POOL]
-        longest = len(pool[-1][0])
-        for rows in length_batches([longest + len(example[1]) for example in pool], _BATCH_TOKENS):
-            grouped.append([pool[row] for row in rows])
-    return grouped
+    """Batches with little padding on either side."""
+    ordered = sorted(examples, key=lambda example: (len(example[0]) // 4, len(example[1]) // 4))
+    return [ordered[first : first + _BATCH] for first in range(0, len(ordered), _BATCH)]
 
 
 def fit_entailment(
@@ -53,7 +46,7 @@ def fit_entailment(
     texts = dict.fromkeys(text for pair in training for text in (pair.premise, pair.hypothesis))
     counts = Counter(token for text in texts for token in folded_tokens(text))
     lookup, embedding = build_embedding(
-        counts, vectors, most_words=_WORDS, size=_SIZE, unknown_rows=UNKNOWN_ROWS, tune=False
+        counts, vectors, most_words=_WORDS, size=_SIZE, unknown_rows=UNKNOWN_ROWS, tuned=0
     )
     network = DecomposableAttention(embedding, _SIZE, _DROPOUT)
     encode = cache(lambda text: tuple(lookup.ids(folded_tokens(text))))
@@ -72,8 +65,7 @@ def fit_entailment(
         return _length_grouped(examples)
 
     def loss(batch: list[_Example]) -> Tensor:
-        # Over a constant, so that a pair in a small batch counts no more than any other.
-        return nn.functional.cross_entropy(*run(batch), reduction="sum") / 64
+        return nn.functional.cross_entropy(*run(batch))
 
     def validate() -> float:
         results = map(run, _length_grouped(held_out_examples))

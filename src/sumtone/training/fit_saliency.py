@@ -112,7 +112,7 @@ def fit_saliency(
     torch.manual_seed(schedule.seed)
     counts = Counter(fold(token) for sentence in training for token in sentence.tokens)
     lookup, embedding = build_embedding(
-        counts, vectors, most_words=_WORDS, size=_WORD_SIZE, unknown_rows=UNKNOWN_ROWS, tune=True
+        counts, vectors, most_words=_WORDS, size=_WORD_SIZE, unknown_rows=UNKNOWN_ROWS, tuned=2000
     )
     network = TaggerNetwork(embedding, _HIDDEN_SIZE)
 
