@@ -27,3 +27,20 @@ def cli(monkeypatch, capsys):
         return subprocess.CompletedProcess(arguments, stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def _scratch_cache(request, monkeypatch, tmp_path_factory):
+    """Tiny models are converted into a scratch folder; the real one stays in the user's cache."""
+    if not request.node.get_closest_marker("real_model"):
+        monkeypatch.setenv("SUMTONE_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
+
+
+@pytest.fixture(scope="session")
+def smoke_model(tmp_path_factory):
+    from sumtone.training.recipe import load_recipe
+    from sumtone.training.trainer import train
+
+    folder = tmp_path_factory.mktemp("smoke")
+    train(load_recipe("smoke"), folder, device="cpu")
+    return folder

@@ -20,5 +20,5 @@ def require(module: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise SumtoneError(
-            f'this needs {module}, which is not installed; in the sumtone folder, run: pip install ".[{extra}]"'
+            f'{module} is not installed; in the sumtone folder, run: pip install ".[{extra}]"'
         ) from error

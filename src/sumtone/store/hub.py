@@ -16,7 +16,9 @@ def fetch(name: str, revision: str | None = None, files: Sequence[str] = MODEL_F
     from huggingface_hub import snapshot_download
 
     def snapshot(offline: bool) -> Path:
-        found = snapshot_download(name, revision=revision, allow_patterns=list(files), local_files_only=offline)
+        found = snapshot_download(
+            name, revision=revision, allow_patterns=list(files), local_files_only=offline
+        )
         return Path(str(found))
 
     try:

@@ -1,0 +1,98 @@
+"""A saved model: a folder with a JSON manifest and one safetensors file."""
+
+import json
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from sumtone.errors import SumtoneError, first_line
+from sumtone.store.atomic import atomic_file
+from sumtone.store.formats import Format
+
+MODEL_FORMAT = Format("sumtone-model", 1)
+MANIFEST = "manifest.json"
+WEIGHTS = "weights.safetensors"
+LEXICON = "lexicon.safetensors"
+
+Placement = Literal["symmetric", "single", "prefix", "none"]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Base(_Part):
+    """The pretrained model that the weights apply to."""
+
+    name: str
+    revision: str | None
+
+
+class Adapter(_Part):
+    rank: int = Field(gt=0)
+    alpha: float
+    encoder: bool
+
+
+class Control(_Part):
+    """How a style is asked for (Chawla et al., section 4.2)."""
+
+    placement: Placement
+    # From the highest oracle score to the lowest; each with its opening and closing token.
+    indicators: dict[str, tuple[int, int]] = Field(min_length=1)
+
+
+class Framing(_Part):
+    """The token ids that the network expects around a document and a summary."""
+
+    source_start: list[int]
+    source_end: list[int]
+    decoder_start: list[int] = Field(min_length=1)
+    end: int
+    window: int = Field(gt=0)
+    max_summary_tokens: int = Field(gt=0)
+
+
+class Manifest(_Part):
+    kind: Literal["seq2seq"]
+    base: Base | None  # None: trained from scratch, so the folder has its own config and tokenizer.
+    adapter: Adapter | None  # None: every weight was trained.
+    control: Control
+    framing: Framing
+    own_lexicon: bool
+    recipe: dict[str, Any]
+
+    @property
+    def styles(self) -> list[str]:
+        return list(self.control.indicators)
+
+    def write(self, folder: Path) -> None:
+        with atomic_file(folder / MANIFEST) as scratch:
+            fields = MODEL_FORMAT.stamp() | self.model_dump(mode="json")
+            scratch.write_text(json.dumps(fields, indent=2) + "\n", encoding="utf-8")
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        path = folder / MANIFEST
+        if not path.is_file():
+            lack = f"has no {MANIFEST}" if folder.is_dir() else "is not a folder"
+            raise SumtoneError(f"{folder} {lack}; give a model folder that `sumtone train` wrote")
+        try:
+            fields = json.loads(path.read_bytes())
+            MODEL_FORMAT.check(fields, path)
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise damaged(path, f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}") from error
+        except (OSError, ValueError) as error:
+            raise damaged(path, first_line(error)) from error
+
+
+def damaged(path: Path, cause: str) -> SumtoneError:
+    return SumtoneError(f"{path} is damaged ({cause}); restore it from a copy, or train again")
+
+
+def style_signs(styles: list[str]) -> dict[str, int]:
+    """The direction in which each style moves the oracle: the first up, the last down (Eq. 7)."""
+    return {style: (style == styles[0]) - (style == styles[-1]) for style in styles}
