@@ -1,0 +1,85 @@
+"""Where a text may end."""
+
+import re
+
+from sumtone.text.sentences import split_sentences
+
+_FINAL = re.compile(r"""[.!?]["'”’)\]]*\s*$""")
+_LOOSE_END = ",;:-–— "
+_LINKS = frozenset(
+    [
+        "after",
+        "although",
+        "and",
+        "as",
+        "at",
+        "because",
+        "before",
+        "but",
+        "by",
+        "despite",
+        "during",
+        "following",
+        "for",
+        "from",
+        "in",
+        "including",
+        "of",
+        "on",
+        "or",
+        "since",
+        "so",
+        "that",
+        "though",
+        "to",
+        "until",
+        "when",
+        "where",
+        "which",
+        "while",
+        "who",
+        "with",
+        "without",
+    ]
+)
+
+
+def word_count(text: str) -> int:
+    return len(text.split())
+
+
+def is_finished(text: str) -> bool:
+    return bool(_FINAL.search(text))
+
+
+def with_full_stop(text: str) -> str:
+    return text if is_finished(text) else text.rstrip(_LOOSE_END) + "."
+
+
+def whole_sentences(text: str, max_words: int | None) -> str:
+    """The finished sentences that a text opens with, as many as fit, without any that is said twice."""
+    kept: list[str] = []
+    for sentence in dict.fromkeys(split_sentences(text)):
+        if not is_finished(sentence) or (max_words and word_count(" ".join([*kept, sentence])) > max_words):
+            break
+        kept.append(sentence)
+    return " ".join(kept)
+
+
+def early_stops(text: str, max_words: int | None) -> list[str]:
+    """Ways to end a sentence early, the longest first: at punctuation or before a linking word.
+
+    Failing those, after any word. Whether a result is a sentence is for a language model to say.
+    """
+    words = text.split()
+    lengths = range(min(len(words), max_words or len(words)), 0, -1)
+
+    def natural(length: int) -> bool:
+        opening = " ".join(words[:length])
+        closed = opening.count('"') % 2 == 0 and all(
+            opening.count(a) == opening.count(b) for a, b in ("()", "“”")
+        )
+        pause = length == len(words) or opening[-1] in _LOOSE_END or words[length] in _LINKS
+        return closed and pause and words[length - 1].lower() not in _LINKS
+
+    return [with_full_stop(" ".join(words[:length])) for length in [*filter(natural, lengths)] or lengths]
