@@ -1,6 +1,7 @@
 """Tables: JSON Lines, JSON arrays, CSV and TSV, one record a row."""
 
 import csv
+import io
 import json
 import re
 from collections import Counter
@@ -80,12 +81,15 @@ def is_table(path: Path) -> bool:
     return _suffix(path) in _JSON_SUFFIXES + _DELIMITED_SUFFIXES
 
 
-def read_rows(path: Path, *, on_error: Callable[[int, SumtoneError], None] | None = None) -> Iterator[Row]:
+def read_rows(
+    path: Path, *, text: str | None = None, on_error: Callable[[int, SumtoneError], None] | None = None
+) -> Iterator[Row]:
     """A table's rows, skipping empty ones. Where the name does not give the format, the first line does.
 
     A malformed row raises, or is passed with its line to `on_error`, after which reading goes on.
+    `text` is the file's content, for standard input that has been read already.
     """
-    for line, fields in _records(path):
+    for line, fields in _records(path, stream_lines(path) if text is None else io.StringIO(text)):
         if isinstance(fields, dict):
             yield Row(path, line, fields)
         elif on_error is None:
@@ -106,8 +110,7 @@ def _suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def _records(path: Path) -> Iterator[_Record]:
-    rest = stream_lines(path)
+def _records(path: Path, rest: Iterator[str]) -> Iterator[_Record]:
     sample = list(islice(rest, _SAMPLE_LINES))
     lines = chain(sample, rest)
     first = next((line.strip() for line in sample if line.strip()), "")

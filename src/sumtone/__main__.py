@@ -1,0 +1,3 @@
+from sumtone.cli.app import main
+
+main()

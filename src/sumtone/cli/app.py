@@ -1,0 +1,41 @@
+"""The `sumtone` command. Command modules import their work inside functions, which keeps `--help` quick."""
+
+import io
+import sys
+
+import typer
+
+from sumtone.cli import evaluate, fit_content, fit_formality, score, summarize, train
+from sumtone.cli.console import note
+from sumtone.errors import SumtoneError
+
+
+def _group(description: str) -> typer.Typer:
+    return typer.Typer(
+        help=description, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+    )
+
+
+app = _group("Summaries in the register you ask for, and the toolkit that trains them.")
+app.add_typer(summarize.commands)
+app.add_typer(train.commands)
+app.add_typer(evaluate.commands)
+
+score_group = _group("Score texts.")
+score_group.add_typer(score.commands)
+app.add_typer(score_group, name="score")
+
+fit_group = _group("Train a scorer.")
+fit_group.add_typer(fit_formality.commands)
+fit_group.add_typer(fit_content.commands)
+app.add_typer(fit_group, name="fit")
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Whatever the locale, as for the files that sumtone writes.
+    try:
+        app(prog_name="sumtone")
+    except SumtoneError as error:
+        note(f"error: {error}")
+        sys.exit(2)

@@ -1,0 +1,25 @@
+"""Hypotheses to candidates that end on a whole sentence and fit the word limit."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from sumtone.models.protocols import Hypothesis
+from sumtone.text.endings import early_stops, whole_sentences, with_full_stop
+from sumtone.text.sentences import split_sentences
+
+_STOPS_TRIED = 6
+_LIKELY_STOP = math.log(0.02)
+
+
+def fitting(hypotheses: Sequence[Hypothesis], max_words: int | None) -> list[str]:
+    """What fits of each hypothesis, in order. One whose first sentence does not fit gives nothing."""
+    texts = (with_full_stop(each.text) if each.ended else each.text for each in hypotheses if each.text)
+    return list(dict.fromkeys(filter(None, (whole_sentences(text, max_words) for text in texts))))
+
+
+def shortened(text: str, max_words: int | None, score: Callable[[list[str]], list[list[float]]]) -> str:
+    """A text's first sentence, ended at the last place within the limit where the model expects a stop."""
+    stops = early_stops(split_sentences(text)[0], max_words)[:_STOPS_TRIED]
+    chances = [log_probs[-2] for log_probs in score(stops)]  # The full stop comes before the end token.
+    likely = (stop for stop, chance in zip(stops, chances, strict=True) if chance >= _LIKELY_STOP)
+    return next(likely, stops[chances.index(max(chances))])
