@@ -62,6 +62,13 @@ def test_pairs_in_each_layout(tmp_path, name, text):
     assert read_pairs([tmp_path / name]) == (PAIRS, 1)
 
 
+def test_an_unclosed_quotation_in_a_released_file_does_not_swallow_the_next_row(tmp_path):
+    (tmp_path / "mnli.txt").write_text(
+        'gold_label\tsentence1\tsentence2\nneutral\t"Go\ta\nneutral\tNow"\tb\n'
+    )
+    assert read_pairs([tmp_path / "mnli.txt"]) == ([('"Go', "a", 1), ('Now"', "b", 1)], 0)
+
+
 @pytest.mark.parametrize("indent", [None, 2])
 def test_squad_as_released_and_as_rows(tmp_path, indent):
     questions = [{"answers": [{"text": text, "answer_start": start} for text, start in q]} for q in ANSWERS]
@@ -83,6 +90,11 @@ def test_squad_as_released_and_as_rows(tmp_path, indent):
         (read_paragraphs, {"article": "a"}, "no column 'context'"),
         (read_paragraphs, {"context": "a"}, "no 'answers'"),
         (read_paragraphs, {"data": [{"title": "a"}]}, "no 'paragraphs'"),
+        (
+            read_paragraphs,
+            {"context": "a", "answers": {"text": ["a"], "answer_start": [1e999]}},
+            "wrong kind",
+        ),
         (read_paragraphs, {"data": 3}, "not in SQuAD's layout"),
     ],
 )

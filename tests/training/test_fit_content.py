@@ -91,7 +91,7 @@ def test_fit_entailment_writes_a_folder_that_load_entailment_reads(cli, tmp_path
         for animal, other in itertools.product(ANIMALS, repeat=2)
         for label, template in enumerate(templates)
     ]
-    options = ["--out", tmp_path / "model", "--epochs", 25]
+    options = ["--out", tmp_path / "model", "--epochs", 12]
     if with_vectors:
         words = [*ANIMALS, "a", "no", "runs", "wins"]
         table = [" ".join([word, *map(str, row)]) for word, row in zip(words, np.eye(12), strict=True)]
@@ -100,7 +100,8 @@ def test_fit_entailment_writes_a_folder_that_load_entailment_reads(cli, tmp_path
     result = cli(
         "fit", "entailment", write_rows(tmp_path / "nli.jsonl", [*rows, rows[0] | {"label": -1}]), *options
     )
-    assert "180 pairs to train on, 12 held out; 1 rows skipped" in result.stderr
+    assert "skipped 1 rows" in result.stderr
+    assert "180 pairs to train on, 12 held out" in result.stderr
     seed = torch.get_rng_state()
     model = load_entailment(str(tmp_path / "model"))
     found = model.classify(

@@ -32,7 +32,7 @@ def read_paragraphs(files: Sequence[Path]) -> tuple[list[Paragraph], int]:
                     paragraph.answers.add((start, start + len(answer)))
                 else:
                     skipped += 1
-        except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
+        except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
             problem = f"no {error}" if isinstance(error, KeyError) else "a field of the wrong kind"
             raise row.error(
                 f"not in SQuAD's layout ({problem}); give its JSON as released, or rows that have a context "

@@ -37,11 +37,10 @@ def fit_entailment(
     """Write a classifier into the folder `out`, and return its accuracy on held-out premises."""
     check_writable(out / DECOMPOSABLE_FILE)
     pairs, skipped = read_pairs(files)
+    if skipped:
+        watcher.note(f"skipped {skipped:,} rows for having no label or no text")
     training, held_out = hold_out(pairs, lambda pair: pair.premise, "labelled premises")
-    watcher.note(
-        f"{len(training):,} pairs to train on, {len(held_out):,} held out; "
-        f"{skipped:,} rows skipped for having no label or no text"
-    )
+    watcher.note(f"{len(training):,} pairs to train on, {len(held_out):,} held out")
     torch.manual_seed(schedule.seed)
     texts = dict.fromkeys(text for pair in training for text in (pair.premise, pair.hypothesis))
     counts = Counter(token for text in texts for token in folded_tokens(text))

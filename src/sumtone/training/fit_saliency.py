@@ -102,13 +102,12 @@ def fit_saliency(
     metrics = require("sklearn.metrics", "train")
     check_writable(out)
     paragraphs, skipped = read_paragraphs(files)
+    if skipped:
+        watcher.note(f"skipped {skipped:,} answers for not being at their offsets")
     titled = len({paragraph.title for paragraph in paragraphs}) > 1
     split = hold_out(paragraphs, lambda one: one.title if titled else one.text, "paragraphs with answers")
     training, held_out = map(marked_sentences, split)
-    watcher.note(
-        f"{len(training):,} sentences to train on, {len(held_out):,} held out; "
-        f"{skipped:,} answers skipped for not being at their offsets"
-    )
+    watcher.note(f"{len(training):,} sentences to train on, {len(held_out):,} held out")
     torch.manual_seed(schedule.seed)
     counts = Counter(fold(token) for sentence in training for token in sentence.tokens)
     lookup, embedding = build_embedding(

@@ -106,7 +106,7 @@ def fit(
         with torch.no_grad():
             score = validate()
         watcher.note(f"epoch {epoch + 1}: held-out {metric} {score:.4f}")
-        if score > best_score:
+        if score >= best_score:  # A tie goes to the later epoch, which is more settled.
             best_score, best_weights = score, copy.deepcopy(network.state_dict())
         if done >= 1 or time.monotonic() - started >= seconds:
             break
