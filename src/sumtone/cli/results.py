@@ -2,75 +2,89 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict
-from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
 
-from sumtone.cli.console import json_line, note, printable
+from sumtone.cli.console import json_line, note, printable, progress_bar
 from sumtone.errors import SumtoneError
+from sumtone.pipeline.batch import Summarized, Tally
 from sumtone.pipeline.summarizer import Summary
+from sumtone.store.resumable import resumable_file
 from sumtone.text.documents import Failure
 from sumtone.text.sentences import split_sentences
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&#$]|^[-+]|(?<=^\d)[.)](?= )")
 
-
-def print_results(results: Iterable[list[Summary] | Failure], layout: str, output: Path | None) -> int:
-    """Print each result as it comes, and return the exit status."""
-    done = failed = 0
-    with _destination(output) as file:
-        remaining = iter(results)
-        first = list(islice(remaining, 2))  # One document needs no heading.
-        for result in chain(first, remaining):
-            if isinstance(result, Failure):
-                failed += 1
-                note(f"error: {result.error}")
-                if layout == "json":
-                    print(json_line(asdict(result)), file=file, flush=True)
-                continue
-            for summary in result:
-                if layout == "json":
-                    print(json_line(asdict(summary)), file=file, flush=True)
-                else:
-                    gap = "\n" if done or summary is not result[0] else ""
-                    block = _block(summary, layout, named=len(first) > 1, labelled=len(result) > 1)
-                    print(gap + printable(block), file=file, flush=True)
-            for warning in dict.fromkeys(warning for summary in result for warning in summary.warnings):
-                note(f"warning: {result[0].id}: {warning}" if len(first) > 1 else f"warning: {warning}")
-            done += 1
-            if output and sys.stderr.isatty():
-                print(f"{done:,} summarized", end="\r", file=sys.stderr)
-    if output and not done:
-        output.unlink()
-    return 0 if not failed else 1 if done else 2
+Batches = Iterable[list[Summarized | Failure]]
 
 
-@contextmanager
-def _destination(output: Path | None) -> Iterator[TextIO]:
-    """Standard output, or a new file that keeps what was finished if the run is stopped."""
-    if output is None:
-        yield sys.stdout
+class Printer:
+    """`digest` gives even a lone document its heading; `count` is called only to draw a progress bar."""
+
+    def __init__(self, layout: str, count: Callable[[], int], *, digest: bool) -> None:
+        self._layout, self._count, self._digest = layout, count, digest
+
+    def to_standard_output(self, batches: Batches) -> int:
+        """Print each batch as it comes, and return the exit status."""
+        return self._print(batches, Tally(), lambda text, tally: print(text, end="", flush=True)).exit_status
+
+    def to_file(self, batches_from: Callable[[Tally], Batches], path: Path, run: Mapping[str, object]) -> int:
+        """The same into a file, going on from where the same `run` stopped."""
+        with resumable_file(path, run) as file:
+            try:
+                start = Tally(**file.progress or {})
+            except TypeError as error:
+                raise SumtoneError(
+                    f"the record of {path}'s run is damaged; delete it to start again"
+                ) from error
+            if start.seen:
+                failures = f", of which {start.failed:,} failed" if start.failed else ""
+                note(f"continuing {path} after {start.seen:,} documents{failures}")
+            tally = self._print(
+                batches_from(start), start, lambda text, tally: file.append(text, asdict(tally))
+            )
+            file.finish(keep=tally.done > 0)
+        return tally.exit_status
+
+    def _print(self, batches: Batches, tally: Tally, write: Callable[[str, Tally], None]) -> Tally:
+        total = self._count() if sys.stderr.isatty() else 0
+        with progress_bar() as report:
+            report("Summarizing", tally.seen, total)
+            for batch in batches:
+                named = self._digest or tally.seen + len(batch) > 1
+                pieces: list[str] = []
+                for result in batch:
+                    pieces += self._pieces(result, named=named, first=not tally.done)
+                    tally = tally.after(result)
+                write("".join(pieces), tally)
+                for result in batch:
+                    _note_problems(result, named=named)
+                report("Summarizing", tally.seen, total)
+        return tally
+
+    def _pieces(self, result: Summarized | Failure, *, named: bool, first: bool) -> Iterator[str]:
+        if self._layout == "json":
+            for record in [result] if isinstance(result, Failure) else result.summaries:
+                yield json_line(asdict(record)) + "\n"
+        elif isinstance(result, Summarized):
+            for number, summary in enumerate(result.summaries):
+                labels = [result.title or str(result.id)] if named else []
+                labels += [summary.formality] if len(result.summaries) > 1 else []
+                gap = "" if first and not number else "\n"
+                yield gap + printable(_block(summary, self._layout, ", ".join(labels))) + "\n"
+
+
+def _note_problems(result: Summarized | Failure, *, named: bool) -> None:
+    if isinstance(result, Failure):
+        note(f"error: {result.error}")
         return
-    try:
-        file = output.open("x", encoding="utf-8")
-    except FileExistsError as error:
-        raise SumtoneError(f"{output} exists; delete it, or choose another name") from error
-    except OSError as error:
-        raise SumtoneError(f"cannot write {output} ({error.strerror}); choose another place") from error
-    try:
-        with file:
-            yield file
-    except BaseException:
-        if not output.stat().st_size:
-            output.unlink()
-        raise
+    for warning in dict.fromkeys(warning for summary in result.summaries for warning in summary.warnings):
+        note(f"warning: {result.id}: {warning}" if named else f"warning: {warning}")
 
 
-def _block(summary: Summary, layout: str, *, named: bool, labelled: bool) -> str:
-    title = ", ".join([*([str(summary.id)] if named else []), *([summary.formality] if labelled else [])])
+def _block(summary: Summary, layout: str, title: str) -> str:
+    title = " ".join(title.split())
     if layout == "markdown":
         heading, body = f"### {_escaped(title)}\n\n", _escaped(summary.summary)
     elif layout == "bullets":

@@ -1,24 +1,79 @@
-"""A batch in which some documents may be unreadable."""
+"""Many documents, some of which may be unreadable, in batches that a later run can take up."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 from itertools import islice
+from pathlib import Path
 
+from sumtone.errors import SumtoneError
 from sumtone.pipeline.summarizer import DOCUMENTS_A_BATCH, Summarizer, Summary
+from sumtone.store.manifest import LEXICON, MANIFEST, WEIGHTS
 from sumtone.text.documents import Document, Failure
+from sumtone.text.sources import Source, fingerprint
 
 
-def summarize_batch(
+@dataclass(frozen=True)
+class Summarized:
+    """One document in each register that was asked for."""
+
+    id: str | int
+    title: str
+    summaries: list[Summary]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How far a run has come. `last` is the id of the latest document."""
+
+    done: int = 0
+    failed: int = 0
+    last: str | int | None = None
+
+    @property
+    def seen(self) -> int:
+        return self.done + self.failed
+
+    @property
+    def exit_status(self) -> int:
+        return 0 if not self.failed else 1 if self.done else 2
+
+    def after(self, result: Summarized | Failure) -> "Tally":
+        failed = isinstance(result, Failure)
+        return Tally(self.done + (not failed), self.failed + failed, result.id)
+
+
+def summarize_batches(
     items: Iterable[Document | Failure],
     load: Callable[[], Summarizer],
     formality: str | None,
     max_words: int | None,
-) -> Iterator[list[Summary] | Failure]:
-    """Each item's summaries or its failure, in order. No model is loaded until a document needs it."""
+    start: Tally,
+) -> Iterator[list[Summarized | Failure]]:
+    """The results after `start`, in order. No model is loaded until a document needs it.
+
+    In int8 a summary depends on the others in its batch, so `start` must be the tally after a whole one.
+    """
     summarizer = cache(load)
     remaining = iter(items)
+    # The same files can give other documents, as when a missing extra has been installed since.
+    if start.seen and [item.id for item in deque(islice(remaining, start.seen), maxlen=1)] != [start.last]:
+        raise SumtoneError("the inputs no longer give the same documents; delete the output to start again")
     while batch := list(islice(remaining, DOCUMENTS_A_BATCH)):
         documents = [item for item in batch if isinstance(item, Document)]
         summaries = summarizer()._stream(documents, formality, max_words) if documents else iter(())
-        for item in batch:
-            yield item if isinstance(item, Failure) else next(summaries)
+        yield [
+            item if isinstance(item, Failure) else Summarized(item.id, item.title, next(summaries))
+            for item in batch
+        ]
+
+
+def run_identity(sources: Sequence[Source], model: Path) -> dict[str, object]:
+    """What a run's results depend on, besides its options."""
+    return {
+        "its inputs": fingerprint(sources),
+        "its model": fingerprint([Source(Path(name), model / name) for name in (MANIFEST, WEIGHTS, LEXICON)]),
+        "its version of sumtone": f"{version('sumtone')}, batches of {DOCUMENTS_A_BATCH}",
+    }

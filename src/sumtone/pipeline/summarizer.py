@@ -16,8 +16,9 @@ from sumtone.pipeline.reword import reword, reword_blindly
 from sumtone.scorers.formality import Lexicon
 from sumtone.store.assets import ASSETS
 from sumtone.store.manifest import LEXICON, Manifest, style_signs
-from sumtone.text.documents import Document, is_blank
+from sumtone.text.documents import Document, plain_text
 from sumtone.text.endings import word_count
+from sumtone.text.language import is_foreign
 
 DEFAULT_MODEL = ASSETS / "model"
 BEAMS = 4
@@ -99,12 +100,11 @@ class Summarizer:
         """Summaries in the order of `texts`, whose positions are their ids; with "all", one a register."""
         if isinstance(texts, str):
             raise SumtoneError("summarize_many takes a list of texts; for one text, call summarize")
-        documents = [Document(index, text) for index, text in enumerate(texts)]
-        for document in documents:
-            if not isinstance(document.text, str):
-                raise SumtoneError(f"text {document.id} is {type(document.text).__name__}; give a str")
-            if is_blank(document.text):
-                raise SumtoneError(f"text {document.id} is empty; give some text to summarize")
+        documents = []
+        for index, text in enumerate(texts):
+            if not isinstance(text, str):
+                raise SumtoneError(f"text {index} is {type(text).__name__}; give a str")
+            documents.append(Document(index, plain_text(text, f"text {index}")))
         return [summary for group in self._stream(documents, formality, max_words) for summary in group]
 
     def _stream(
@@ -131,6 +131,8 @@ class Summarizer:
     ) -> Summary:
         score = partial(self._generator.score, Prompt(document.text, style))
         warnings = list(document.warnings)
+        if is_foreign(document.text):
+            warnings.append("the text does not seem to be English, and the model is for English only")
         if hypotheses is None:
             warnings.append("the text is too short to summarize, so it keeps its own sentences")
             hypotheses = [Hypothesis(" ".join(document.text.split()), ended=True)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from sumtone.errors import SumtoneError, first_line, require
+from sumtone.errors import require
 from sumtone.store.hub_data import fetch_split
 from sumtone.text.tables import Row, read_rows
 
@@ -16,15 +16,4 @@ def dataset_rows(
         require("pyarrow", "train")  # Before the download, not after it.
         files = [file for name in hub_names for file in fetch_split(name, "train")]
     for path in files:
-        yield from _parquet_rows(path) if path.suffix.lower() == ".parquet" else read(path)
-
-
-def _parquet_rows(path: Path) -> Iterator[Row]:
-    arrow, parquet = require("pyarrow", "train"), require("pyarrow.parquet", "train")
-    try:
-        with parquet.ParquetFile(path) as file:
-            records = (record for batch in file.iter_batches(4096) for record in batch.to_pylist())
-            for number, record in enumerate(records, start=1):
-                yield Row(path, number, record)
-    except (OSError, arrow.ArrowException) as error:
-        raise SumtoneError(f"cannot read {path} ({first_line(error)}); give a whole Parquet file") from error
+        yield from read_rows(path) if path.suffix.lower() == ".parquet" else read(path)

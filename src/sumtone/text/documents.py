@@ -1,22 +1,26 @@
-"""The documents in what a user points at: text files, tables, folders and standard input."""
+"""The documents in what a user points at. A format's libraries are imported when it is first met."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from sumtone.errors import SumtoneError
-from sumtone.text.files import display_name, read_text
-from sumtone.text.tables import Row, is_table, read_rows
+from sumtone.text.formats.detect import Kind, detect
+from sumtone.text.limits import MAX_CHARACTERS, check_bytes, check_length
+from sumtone.text.sources import Source, unpacked
+from sumtone.text.tables import Row, read_rows
+from sumtone.text.wraps import unwrap
 
 TEXT_COLUMNS = ("article", "text", "content", "document", "body")
 
 
 @dataclass(frozen=True)
 class Document:
+    """`title` is a message's sender and subject."""
+
     id: str | int
     text: str
     warnings: tuple[str, ...] = ()
+    title: str = ""
 
 
 @dataclass(frozen=True)
@@ -29,72 +33,153 @@ def is_blank(text: str) -> bool:
     return not any(character.isalnum() for character in text)
 
 
-def read_documents(inputs: Sequence[Path], text_field: str | None = None) -> Iterator[Document | Failure]:
+def plain_text(text: str, name: str) -> str:
+    """A user's text without its hard wraps, unless it is empty or too long. Errors call it `name`."""
+    return unwrap(_checked(text, name))
+
+
+def read_documents(sources: Sequence[Source], text_field: str | None = None) -> Iterator[Document | Failure]:
     """Every document, in order. One that cannot be read is a `Failure`, and the rest go on."""
-    files = [file for path in inputs for file in _files(path)]
-    for file in files:
+    for packed in sources:
         try:
-            empty = True
-            for item in _read(file, text_field):
-                empty = False
-                yield item
-            if empty:
-                raise SumtoneError(f"{display_name(file)} has no rows; give a table with documents in it")
+            with unpacked(packed) as source:
+                kind = detect(source)
+                if kind == "table":
+                    yield from _table(source, (text_field,) if text_field else TEXT_COLUMNS)
+                elif kind == "mailbox":
+                    yield from _mailbox(source)
+                else:
+                    yield _document(source, kind)
         except SumtoneError as error:
-            yield Failure(str(file), str(error))
+            yield Failure(str(packed.path), str(error))
 
 
-def _files(path: Path) -> list[Path]:
-    if str(path) != "-" and not path.exists():
-        raise SumtoneError(f"{path} does not exist; check the path")
-    if str(path) == "-" or not path.is_dir():
-        return [path]
-    inside = sorted(file for file in path.rglob("*") if file.is_file())
-    visible = [file for file in inside if not any(part[0] == "." for part in file.relative_to(path).parts)]
-    if not visible:
-        raise SumtoneError(f"{path} has no files; give a folder with documents in it")
-    return visible
+def count_documents(sources: Sequence[Source]) -> int:
+    """About how many items `read_documents` will give, found without extracting their text."""
+    return sum(map(_count, sources))
 
 
-def _read(file: Path, text_field: str | None) -> Iterator[Document | Failure]:
-    if is_table(file):
-        yield from _table(file, text_field)
-        return
-    text = read_text(file)
-    if str(file) == "-" and _opens_with_record(text):
-        yield from _table(file, text_field, text)
-    elif is_blank(text):
-        raise SumtoneError(f"{display_name(file)} is empty; give some text to summarize")
-    else:
-        yield Document(str(file), text)
-
-
-def _opens_with_record(text: str) -> bool:
+def _count(packed: Source) -> int:
     try:
-        return isinstance(json.loads(text.lstrip().partition("\n")[0]), dict)
-    except (ValueError, RecursionError):
-        return False
+        with unpacked(packed) as source:
+            kind = detect(source)
+            if kind == "mailbox":
+                from sumtone.text.formats.mail import mailbox_messages
+
+                return sum(1 for _ in mailbox_messages(source))
+            return sum(1 for _ in _rows(source)) if kind == "table" else 1
+    except SumtoneError:
+        return 1
 
 
-def _table(file: Path, text_field: str | None, text: str | None = None) -> Iterator[Document | Failure]:
+def _checked(text: str, name: str) -> str:
+    check_length(text, name)
+    if is_blank(text):
+        raise SumtoneError(f"{name} is empty; give some text to summarize")
+    return text
+
+
+def _document(source: Source, kind: Kind) -> Document:
+    check_bytes(source.file.stat().st_size, source.name)
+    warnings: tuple[str, ...] = ()
+    if kind == "mail":
+        return _message(source.file.read_bytes(), str(source.path), source.name)
+    if kind == "pdf":
+        from sumtone.text.formats.pdf import read_pdf
+
+        text, scanned = read_pdf(source)
+        if scanned:
+            warnings = (f"pages with only pictures were not read: {_listed(scanned)}; run OCR on them",)
+    elif kind == "docx":
+        from sumtone.text.formats.docx import docx_text
+
+        text = docx_text(source)
+    elif kind == "html":
+        from sumtone.text.formats.html import page_text
+
+        text = page_text("".join(source.lines()), source.name)
+    elif kind == "markdown":
+        from sumtone.text.formats.markdown import markdown_text
+
+        text = markdown_text(_checked(_text(source), source.name), source.name)
+    else:
+        text = plain_text(_text(source), source.name)
+    return Document(str(source.path), _checked(text, source.name), warnings)
+
+
+def _text(source: Source) -> str:
+    """The file's text, or enough of it to show that it is too long."""
+    lines, length = [], 0
+    for line in source.lines():
+        lines.append(line)
+        length += len(line)
+        if length > MAX_CHARACTERS:
+            break
+    return "".join(lines)
+
+
+def _listed(items: Sequence[object]) -> str:
+    return ", ".join(map(str, items[:10])) + (f" and {len(items) - 10:,} more" if items[10:] else "")
+
+
+def _message(data: bytes, identifier: str, name: str) -> Document:
+    from sumtone.text.formats.mail import read_mail
+
+    mail = read_mail(data, name)
+    warnings = (f"attachments were not read: {_listed(mail.unread)}",) if mail.unread else ()
+    return Document(identifier, _checked(mail.text, name), warnings, mail.title)
+
+
+def _mailbox(source: Source) -> Iterator[Document | Failure]:
+    from sumtone.text.formats.mail import mailbox_messages
+
+    number = 0
+    for number, data in enumerate(mailbox_messages(source), start=1):
+        identifier = f"{source.path}:{number}"
+        try:
+            yield _message(data, identifier, f"{source.name}, message {number}")
+        except SumtoneError as error:
+            yield Failure(identifier, str(error))
+    if not number:
+        raise SumtoneError(f"{source.name} has no messages; export the mailbox again")
+
+
+def _rows(source: Source) -> Iterator[Row | Failure]:
     malformed: list[Failure] = []
-    rows = read_rows(
-        file, text=text, on_error=lambda line, error: malformed.append(Failure(f"{file}:{line}", str(error)))
-    )
-    for row in rows:
+    for row in read_rows(
+        source, on_error=lambda line, error: malformed.append(Failure(f"{source.path}:{line}", str(error)))
+    ):
         yield from malformed
         malformed.clear()
-        yield _document(row, (text_field,) if text_field else TEXT_COLUMNS)
+        yield row
     yield from malformed
 
 
-def _document(row: Row, columns: Sequence[str]) -> Document | Failure:
+def _table(source: Source, columns: Sequence[str]) -> Iterator[Document | Failure]:
+    rows = read_rows(source, on_error=lambda line, error: None)
+    first = next(rows, None)
+    # The rows of JSON may differ, so only all of them together show that the column is missing.
+    if first and not first.column(*columns) and not any(row.column(*columns) for row in rows):
+        _cell(first, columns)
+    empty = True
+    for row in _rows(source):
+        empty = False
+        yield row if isinstance(row, Failure) else _row_document(row, columns)
+    if empty:
+        raise SumtoneError(f"{source.name} has no rows; give a table with documents in it")
+
+
+def _cell(row: Row, columns: Sequence[str]) -> str:
+    try:
+        return row.text(*columns)
+    except SumtoneError as error:
+        raise SumtoneError(f"{error}; name the text column with --text-field") from error
+
+
+def _row_document(row: Row, columns: Sequence[str]) -> Document | Failure:
     given = row.get("id")
     name = f"{row.path}:{row.line}" if given in (None, "") else given if type(given) is int else str(given)
     try:
-        text = row.text(*columns)
+        return Document(name, plain_text(_cell(row, columns), str(row.error("the document"))))
     except SumtoneError as error:
-        return Failure(name, f"{error}; name the text column with --text-field")
-    if is_blank(text):
-        return Failure(name, str(row.error("the document is empty; give some text to summarize")))
-    return Document(name, text)
+        return Failure(name, str(error))

@@ -1,7 +1,6 @@
-"""Tables: JSON Lines, JSON arrays, CSV and TSV, one record a row."""
+"""Tables: JSON Lines, JSON arrays, CSV, TSV and Parquet, one record a row."""
 
 import csv
-import io
 import json
 import re
 from collections import Counter
@@ -11,11 +10,14 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from sumtone.errors import SumtoneError, first_line
-from sumtone.text.files import display_name, stream_lines
+from sumtone.errors import SumtoneError, first_line, require
+from sumtone.text.files import display_name
+from sumtone.text.limits import check_expansion
+from sumtone.text.sources import Source, unpacked
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _DELIMITED_SUFFIXES = (".csv", ".tsv")
+_TABLE_SUFFIXES = (*_JSON_SUFFIXES, *_DELIMITED_SUFFIXES, ".parquet")
 _SAMPLE_LINES = 200
 _SPACE = re.compile(r"\s*")
 _JSON_KINDS = {dict: "an object", list: "a list", str: "text", bool: "true or false", type(None): "null"}
@@ -78,18 +80,19 @@ class Row:
 
 def is_table(path: Path) -> bool:
     """Whether the file's name says that it is a table."""
-    return _suffix(path) in _JSON_SUFFIXES + _DELIMITED_SUFFIXES
+    return Source(path, path).suffix in _TABLE_SUFFIXES
 
 
 def read_rows(
-    path: Path, *, text: str | None = None, on_error: Callable[[int, SumtoneError], None] | None = None
+    table: Path | Source, *, on_error: Callable[[int, SumtoneError], None] | None = None
 ) -> Iterator[Row]:
     """A table's rows, skipping empty ones. Where the name does not give the format, the first line does.
 
     A malformed row raises, or is passed with its line to `on_error`, after which reading goes on.
-    `text` is the file's content, for standard input that has been read already.
     """
-    for line, fields in _records(path, stream_lines(path) if text is None else io.StringIO(text)):
+    source = table if isinstance(table, Source) else Source(table, table)
+    path = source.path
+    for line, fields in _records(source):
         if isinstance(fields, dict):
             yield Row(path, line, fields)
         elif on_error is None:
@@ -106,20 +109,39 @@ def _kind(value: Any) -> str:
     return _JSON_KINDS.get(type(value), "a number")
 
 
-def _suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
-def _records(path: Path, rest: Iterator[str]) -> Iterator[_Record]:
+def _records(source: Source) -> Iterator[_Record]:
+    if source.suffix == ".parquet":
+        return _parquet(source)
+    rest = source.lines()
     sample = list(islice(rest, _SAMPLE_LINES))
     lines = chain(sample, rest)
     first = next((line.strip() for line in sample if line.strip()), "")
-    suffix = _suffix(path)
+    suffix = source.suffix
     if suffix in _DELIMITED_SUFFIXES or (suffix not in _JSON_SUFFIXES and not first.startswith(("{", "["))):
         return _delimited(lines, sample, preferred="\t" if suffix == ".tsv" else ",")
     if first == "{" or re.match(r"\[\s*($|[{\]])", first):
         return _json_document("".join(lines))
     return _json_lines(lines)
+
+
+def _parquet(packed: Source) -> Iterator[_Record]:
+    arrow, parquet = require("pyarrow", "documents"), require("pyarrow.parquet", "documents")
+    with unpacked(packed) as source:
+        try:
+            # With a buffer, and none read ahead, Arrow holds a few pages and not a whole row group.
+            with parquet.ParquetFile(source.file, buffer_size=1 << 20, pre_buffer=False) as file:
+                size = sum(file.metadata.row_group(n).total_byte_size for n in range(file.num_row_groups))
+                check_expansion(source.file.stat().st_size, size, source.name)
+                batches = file.iter_batches(256, use_threads=False)
+                for number, row in enumerate(
+                    (row for batch in batches for row in batch.to_pylist()), start=1
+                ):
+                    if any(value not in (None, "") for value in row.values()):
+                        yield number, row
+        except (OSError, ValueError, OverflowError, arrow.ArrowException) as error:
+            raise SumtoneError(
+                f"cannot read {source.name} ({first_line(error)}); give a whole Parquet file"
+            ) from error
 
 
 def _json_record(value: Any) -> dict[str, Any] | str:
