@@ -29,7 +29,7 @@ def progress_bar() -> Iterator[Callable[[str, float, float], None]]:
     from rich import progress
     from rich.console import Console
 
-    console = Console(stderr=True)
+    console = Console(stderr=True, soft_wrap=True)
     with progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),

@@ -68,7 +68,12 @@ class Backbone:
         )
         pieces.train_from_iterator(texts, learner)
         pieces.add_special_tokens([f"<indicator{number}>" for number in range(6)])
-        shared = {"vocab_size": pieces.get_vocab_size(), "d_model": 96, "pad_token_id": 1, "eos_token_id": 2}
+        shared: dict[str, Any] = {
+            "vocab_size": pieces.get_vocab_size(),
+            "d_model": 96,
+            "pad_token_id": 1,
+            "eos_token_id": 2,
+        }
         sizes: dict[str, Any]
         if name == "tiny-t5":
             sizes = {"model_type": "t5", "num_layers": 2, "num_heads": 4, "d_kv": 24, "d_ff": 192}
