@@ -8,6 +8,7 @@ stages/xe of the run that made --model (by default the shipped model). --outputs
 
 import argparse
 import json
+import warnings
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -21,7 +22,7 @@ from sumtone.pipeline.summarizer import BEAMS, DEFAULT_MODEL, Summarizer
 from sumtone.scorers.formality import Lexicon
 from sumtone.scorers.judge import Judge
 from sumtone.scorers.novelty import novel_ngrams
-from sumtone.scorers.rouge import Rouge
+from sumtone.scorers.rouge import DroppedLettersWarning, Rouge
 from sumtone.text.tables import read_rows
 
 REGISTERS = ["formal", "neutral", "informal"]
@@ -104,6 +105,7 @@ def main() -> None:
     parser.add_argument("--model", type=Path, default=DEFAULT_MODEL)
     parser.add_argument("--outputs", type=Path)
     arguments = parser.parse_args()
+    warnings.simplefilter("ignore", DroppedLettersWarning)
     rows = list(read_rows(arguments.documents))
     articles = [row.text("article") for row in rows]
     references = [[row.text(register) for register in REGISTERS] for row in rows]

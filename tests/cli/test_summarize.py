@@ -164,6 +164,7 @@ def test_no_network_on_first_use_is_one_line(tmp_path):
         result = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert "cannot download facebook/bart-large-cnn" in one_line_error(result)
     assert "network connection" in result.stderr
+    assert result.stderr.count("\n") == 1
 
 
 @pytest.mark.parametrize(

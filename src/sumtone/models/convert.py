@@ -28,7 +28,7 @@ class _InMemory(TransformersConverter):  # type: ignore[misc]
 
 
 def convert(folder: Path, target: Path, quantization: str, note: Callable[[str], None]) -> None:
-    note("[1/3] Fetching and loading the base model")
+    note("[1/3] Loading the base model")
     with torch.random.fork_rng(devices=[]):  # Building a network draws from the caller's generator.
         model = Seq2Seq.load(folder)
     note("[2/3] Merging the trained weights")

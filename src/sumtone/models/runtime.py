@@ -12,6 +12,7 @@ from sumtone.errors import SumtoneError, first_line
 from sumtone.models.codec import Codec
 from sumtone.models.protocols import Hypothesis, Prompt
 from sumtone.store.cache import cached
+from sumtone.store.hub import fetch
 from sumtone.store.manifest import MODEL_FORMAT, WEIGHTS, Manifest, damaged
 from sumtone.store.tensors import read_tensors
 
@@ -38,6 +39,8 @@ class Runtime:
 
         def build(target: Path) -> None:
             read_tensors(folder / WEIGHTS, MODEL_FORMAT)  # Damage is reported before any long work.
+            if manifest.base:
+                fetch(manifest.base.name, manifest.base.revision, note)
             note("Preparing the model. This happens once; after it, no network is needed.")
             from sumtone.models.convert import convert
 

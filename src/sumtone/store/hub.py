@@ -1,23 +1,23 @@
 """Pretrained models: from a folder, the local cache, or the Hugging Face hub, in that order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from sumtone.errors import SumtoneError, first_line
 
 # No pickled weights: loading a model never runs code from it.
-MODEL_FILES = ("*.json", "*.txt", "*.model", "*.safetensors")
+_MODEL_FILES = ("*.json", "*.txt", "*.model", "*.safetensors")
 
 
-def fetch(name: str, revision: str | None = None, files: Sequence[str] = MODEL_FILES) -> Path:
+def fetch(name: str, revision: str | None = None, note: Callable[[str], None] = lambda message: None) -> Path:
     """The folder that holds a model. A hub model's folder is named after its commit."""
     if Path(name).is_dir():
         return Path(name)
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import model_info, snapshot_download
 
     def snapshot(offline: bool) -> Path:
         found = snapshot_download(
-            name, revision=revision, allow_patterns=list(files), local_files_only=offline
+            name, revision=revision, allow_patterns=list(_MODEL_FILES), local_files_only=offline
         )
         return Path(str(found))
 
@@ -26,6 +26,9 @@ def fetch(name: str, revision: str | None = None, files: Sequence[str] = MODEL_F
     except (OSError, ValueError):
         pass  # Not cached, or cached in part.
     try:
+        # Without a network this fails at once, where a download would retry aloud for half a minute.
+        model_info(name, revision=revision, timeout=20)
+        note(f"Downloading {name} from the Hugging Face hub; this happens once")
         return snapshot(offline=False)
     except Exception as error:  # The hub client passes on its HTTP library's own errors.
         raise SumtoneError(
