@@ -26,18 +26,29 @@ _COMPOUND_PARTS = frozenset(
 def unwrap(text: str) -> str:
     """The text with each wrapped paragraph or list item on one line. All else stays as it is."""
     lines = re.split(r"\r\n?|\n", text)
-    runs = [list(run) for _, run in groupby(lines, key=_kind)]
-    widths = [_wrap_width(run) for run in runs]
-    usual = max(widths)
-    if not usual:
+    groups: list[list[str]] = []
+    for line, continues in zip(lines, continuations(lines), strict=True):
+        if continues:
+            groups[-1].append(_body(line))
+        else:
+            groups.append([line])
+    if len(groups) == len(lines):
         return text
     compounds = compound_words(text)
+    return "\n".join(join_lines(group, compounds) for group in groups)
+
+
+def continuations(lines: list[str]) -> list[bool]:
+    """For each line, whether it carries on the one before, which ended only for lack of room."""
+    runs = [list(run) for _, run in groupby(lines, key=_kind)]
+    widths = [_wrap_width(run) for run in runs]
     # A paragraph whose every break follows a full stop shows its wrapping only by the others' width.
-    return "\n".join(
-        line
-        for run, width in zip(runs, widths, strict=True)
-        for line in _joined(run, width, usual, compounds)
-    )
+    usual = max(widths, default=0)
+    found: list[bool] = []
+    for run, width in zip(runs, widths, strict=True):
+        wrapped = width or (usual and _kind(run[0]) is not None and _longest(run) <= 1.1 * usual)
+        found += [False, *_breaks(run, width or usual)] if wrapped else [False] * len(run)
+    return found
 
 
 def compound_words(text: str) -> set[str]:
@@ -45,9 +56,18 @@ def compound_words(text: str) -> set[str]:
 
 
 def join_lines(lines: list[str], compounds: set[str]) -> str:
-    """Lines as one. A word broken at a line's end keeps its hyphen only if it seems to be a compound."""
+    return "".join(joinable(lines, compounds))
+
+
+def joinable(lines: list[str], compounds: set[str]) -> list[str]:
+    """Lines with their ends made to fit. A broken word keeps its hyphen only if it seems to be a compound."""
     pieces = [_ready_to_join(line.rstrip(), following, compounds) for line, following in pairwise(lines)]
-    return "".join(pieces) + lines[-1]
+    return [*pieces, lines[-1]]
+
+
+def label_length(line: str) -> int:
+    """Of the "Ines: " or "Note: " that opens the line; 0 if none does."""
+    return label.end() if (label := _LABEL.match(line)) else 0
 
 
 def is_item(line: str) -> bool:
@@ -114,15 +134,3 @@ def _wrap_width(run: list[str]) -> int:
         if full and (_runs_on(line, _body(following)) or (prose and re.search(r"[\w,]\s*$", line))):
             return width
     return 0
-
-
-def _joined(run: list[str], width: int, usual: int, compounds: set[str]) -> list[str]:
-    if _kind(run[0]) is None or (not width and _longest(run) > 1.1 * usual):
-        return run
-    groups = [[run[0]]]
-    for line, full in zip(run[1:], _breaks(run, width or usual), strict=True):
-        if full:
-            groups[-1].append(_body(line))
-        else:
-            groups.append([line])
-    return [join_lines(group, compounds) for group in groups]

@@ -15,7 +15,11 @@ def closed(text: str) -> str:
 
 
 def table_sentences(rows: list[list[str]], header_rows: int | None = None) -> list[str]:
-    """A sentence a row, in which each cell follows its column's name.
+    return [sentence for sentence in row_sentences(rows, header_rows) if sentence]
+
+
+def row_sentences(rows: list[list[str]], header_rows: int | None = None) -> list[str]:
+    """A sentence a row, in which each cell follows its column's name. A header's is empty.
 
     A merged cell is repeated in each place that it covers. Without `header_rows`, the first row names
     the columns, unless it holds figures or there are only two, which are then a label and its value.
@@ -28,7 +32,7 @@ def table_sentences(rows: list[list[str]], header_rows: int | None = None) -> li
         " ".join(dict.fromkeys(row[column] for row in rows[:header_rows] if column < len(row))).strip(": ")
         for column in range(max(map(len, rows)))
     ]
-    return [sentence for row in rows[header_rows:] if (sentence := closed(_row(row, names)))]
+    return [""] * header_rows + [closed(_row(row, names)) for row in rows[header_rows:]]
 
 
 def _row(cells: list[str], names: list[str]) -> str:
