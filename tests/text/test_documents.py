@@ -13,10 +13,11 @@ from samples import PICTURE, archive, docx, drawn, mbox, message, paragraph, pdf
 
 from sumtone.text import limits
 from sumtone.text.documents import Document, Failure, count_documents, read_documents
+from sumtone.text.reading import read_passages
 from sumtone.text.sources import gathered
 
 ROWS = [("Region", "Budget", "Actual"), ("North", "$4.0M", "$4.3M"), ("South", "", "$2.1M")]
-REPORT = """Third quarter.
+REPORT = """# Third quarter.
 The quarter was mixed, as the café in the south lost a large customer.
 Hiring frozen.
 Prices under review.
@@ -48,7 +49,8 @@ lost a large customer.<script>track()</script><span hidden>Buy now</span>
 </div><ul><li><a href="/1">Jobs</a><li><a href="/2">Press</a><li><a href="/3">Shop</a></ul>
 <footer>Copyright</footer></body></html>"""
 DOCX = docx(
-    "".join(map(paragraph, ["Third quarter", REPORT.splitlines()[1], "Hiring frozen"]))
+    '<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr><w:r><w:t>Third quarter</w:t></w:r></w:p>'
+    + "".join(map(paragraph, [REPORT.splitlines()[1], "Hiring frozen"]))
     + "<w:p><w:del><w:r><w:delText>Pay</w:delText></w:r></w:del><w:ins><w:r><w:t>Prices</w:t></w:r></w:ins>"
     + "<w:r><w:t> under review</w:t></w:r></w:p><w:tbl>"
     + "".join(
@@ -104,7 +106,7 @@ def short(value):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("a.txt", REPORT.replace("\n", "\r\n").encode("cp1252")),
+        ("a.txt", REPORT.encode("cp1252")),
         ("a.md", MARKDOWN),
         ("a.MD.gz", MARKDOWN.replace("\n", "\r\n").encode("utf-16")),
         ("a.html", HTML),
@@ -123,7 +125,26 @@ def short(value):
     ids=short,
 )
 def test_every_format_gives_the_same_text(read, name, content):
-    assert read(name, content) == [Document(name, REPORT)]
+    assert [(each.id, each.text, each.warnings) for each in read(name, content)] == [(name, REPORT, ())]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_and_markdown_files_keep_their_own_text(read, encoding):
+    text = MARKDOWN.replace("\n", "\r\n")
+    assert read("a.txt", text.encode(encoding)) == [Document("a.txt", text)]
+    assert read("a.md", text.encode(encoding)) == [Document("a.md", REPORT, original=text)]
+    assert Document("a.txt", text).page_at(0) is None
+
+
+def test_extracted_lines_are_not_taken_for_hard_wraps(read):
+    lines = [
+        "The board agreed to each of these points:",
+        "no more hiring until the end of May;",
+        "no travel.",
+    ]
+    (found,) = read("a.html", "<h2>Pay</h2>" + "".join(f"<p>{line}" for line in lines))
+    passages = [(each.text, each.heading) for each in read_passages(found.text)]
+    assert passages == [("Pay.", True), *((line, False) for line in lines)]
 
 
 @pytest.mark.parametrize(
@@ -140,9 +161,9 @@ def test_every_format_gives_the_same_text(read, name, content):
         ),
         ("<table><tr><td>Date<td>3 May<tr><td>Place:<td>Houston</table>", "Date: 3 May.\nPlace: Houston."),
         ("<table><tr><td>North<td>1<td>2<tr><td>South<td>3<td>4</table>", "North; 1; 2.\nSouth; 3; 4."),
-        ("<table><tr><td><h1>News</h1><table><tr><td>We moved</table></table>", "News.\nWe moved."),
+        ("<table><tr><td><h1>News</h1><table><tr><td>We moved</table></table>", "# News.\nWe moved."),
         ("<form><p>The whole page is in a form</p></form><p>Legal", "The whole page is in a form.\nLegal."),
-        ("<div>Welcome</div><article><h1>Roof</h1>It leaks</article><div>Bye</div>", "Roof.\nIt leaks."),
+        ("<div>Welcome</div><article><h1>Roof</h1>It leaks</article><div>Bye</div>", "# Roof.\nIt leaks."),
         ("<p>It cost 40<sup>2</sup> on the 3<sup>rd</sup><br>Mei", "It cost 40^2 on the 3rd.\nMei."),
         ("<p>It leaks<div id=comments>What a long comment this is</div>", "It leaks."),
         ("<html><body>One</body></html><p>Two", "One.\nTwo."),
@@ -166,7 +187,24 @@ def test_a_pdf_runs_on_across_pages_without_their_margins_and_warns_of_scanned_o
     content = pdf(page(1, "The roof will be"), page(2, "replaced."), PICTURE, page(4, "It leaks."))
     warning = "pages with only pictures were not read: 3; run OCR on them"
     text = "Annual report.\nThe roof will be replaced.\nIt leaks."
-    assert read("a.pdf", content) == [Document("a.pdf", text, (warning,))]
+    assert read("a.pdf", content) == [Document("a.pdf", text, (warning,), pages=(0, 32, 42, 42))]
+
+
+def test_pdf_pages_are_right_within_a_word_or_table_and_past_blank_ones(read):
+    def rows(*rows):
+        return [(72 + 90 * x, 630 - 14 * y, cell) for y, row in enumerate(rows) for x, cell in enumerate(row)]
+
+    first = drawn((72, 700, "The quarter was mixed, as the south lost a large cus-"))
+    second = drawn((72, 690, "tomer."), *rows(*ROWS[:2]))
+    (found,) = read("a.pdf", pdf(b"", first, b"", second, drawn(*rows(ROWS[2])), b""))
+    passages = read_passages(found.text)
+    assert [(found.page_at(each.start), found.page_at(each.end - 1)) for each in passages] == [
+        (2, 4),
+        (4, 4),
+        (5, 5),
+    ]
+    split = found.text.index("tomer")
+    assert [*map(found.page_at, (split - 1, split, len(found.text)))] == [2, 4, 5]
 
 
 @pytest.mark.parametrize(("turn", "rotate"), [(b"0 1 -1 0 612 0", 90), (b"0 -1 1 0 0 792", 270)])
@@ -257,10 +295,10 @@ RECORDS = [
     ],
     ids=short,
 )
-def test_cells_are_only_unwrapped(read, name, content):
+def test_cells_stay_as_they_are(read, name, content):
     assert read(name, content) == [
         Document("a", "# <b>As is</b>\n- one"),
-        Document("b", "It was too long for one line and so it broke."),
+        Document("b", "It was too long for one line and so\nit broke."),
     ]
 
 

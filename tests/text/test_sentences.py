@@ -13,11 +13,22 @@ from sumtone.text.sentences import sentence_spans, split_sentences
         ["😀 Hi there.", "Привет мир.", "Lone \ud83d surrogate."],
         ["1. Call the bank.", "2. Pay J. K. Rowling."],
         ["mr. smith said `` no .", "i will not . ''", "he left ."],
+        ['"I was tired.', '"I am well now."'],
         ["He paused . . . and went on."],
         ["word " * 3000 + "end"],
         [],
     ],
-    ids=["abbreviations", "marks", "scripts", "list", "tokenised", "ellipsis", "no stop", "empty"],
+    ids=[
+        "abbreviations",
+        "marks",
+        "scripts",
+        "list",
+        "tokenised",
+        "open quote",
+        "ellipsis",
+        "no stop",
+        "empty",
+    ],
 )
 def test_joined_sentences_split_again(sentences):
     assert split_sentences(" ".join(sentences)) == sentences

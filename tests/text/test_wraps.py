@@ -44,6 +44,10 @@ def test_any_width_gives_the_unwrapped_text(width, end):
             "Ines: We are not launching this week or the next, whatever marketing says to us\nTom: Fine",
         ),
         (
+            "Note: he gave himself away with what he said in a\nrestroom: eleven words.",
+            "Note: he gave himself away with what he said in a restroom: eleven words.",
+        ),
+        (
             "After a long debate, the board gave the contract to Mrs\nOkoye of Leeds.",
             "After a long debate, the board gave the contract to Mrs Okoye of Leeds.",
         ),

@@ -1,26 +1,33 @@
 """The documents in what a user points at. A format's libraries are imported when it is first met."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sumtone.errors import SumtoneError
+from sumtone.text.files import _SAMPLE_BYTES, _encoding
 from sumtone.text.formats.detect import Kind, detect
 from sumtone.text.limits import MAX_CHARACTERS, check_bytes, check_length
 from sumtone.text.sources import Source, unpacked
 from sumtone.text.tables import Row, read_rows
-from sumtone.text.wraps import unwrap
 
 TEXT_COLUMNS = ("article", "text", "content", "document", "body")
 
 
 @dataclass(frozen=True)
 class Document:
-    """`title` is a message's sender and subject."""
+    """`text` is what offsets point into: plain text as it was given, or what was extracted from a format."""
 
     id: str | int
     text: str
     warnings: tuple[str, ...] = ()
-    title: str = ""
+    title: str = ""  # A message's sender and subject.
+    original: str | None = None  # A Markdown file's own text.
+    pages: tuple[int, ...] = ()  # The offset at which each page of a PDF starts.
+
+    def page_at(self, offset: int) -> int | None:
+        """The page, counted from 1, that has the character at this offset; None if there are no pages."""
+        return bisect_right(self.pages, min(offset, len(self.text) - 1)) or None
 
 
 @dataclass(frozen=True)
@@ -34,8 +41,11 @@ def is_blank(text: str) -> bool:
 
 
 def plain_text(text: str, name: str) -> str:
-    """A user's text without its hard wraps, unless it is empty or too long. Errors call it `name`."""
-    return unwrap(_checked(text, name))
+    """A user's text as it is, unless it is empty or too long. Errors call it `name`."""
+    check_length(text, name)
+    if is_blank(text):
+        raise SumtoneError(f"{name} is empty; give some text to summarize")
+    return text
 
 
 def read_documents(sources: Sequence[Source], text_field: str | None = None) -> Iterator[Document | Failure]:
@@ -72,22 +82,17 @@ def _count(packed: Source) -> int:
         return 1
 
 
-def _checked(text: str, name: str) -> str:
-    check_length(text, name)
-    if is_blank(text):
-        raise SumtoneError(f"{name} is empty; give some text to summarize")
-    return text
-
-
 def _document(source: Source, kind: Kind) -> Document:
     check_bytes(source.file.stat().st_size, source.name)
     warnings: tuple[str, ...] = ()
+    original: str | None = None
+    pages: list[int] = []
     if kind == "mail":
         return _message(source.file.read_bytes(), str(source.path), source.name)
     if kind == "pdf":
         from sumtone.text.formats.pdf import read_pdf
 
-        text, scanned = read_pdf(source)
+        text, pages, scanned = read_pdf(source)
         if scanned:
             warnings = (f"pages with only pictures were not read: {_listed(scanned)}; run OCR on them",)
     elif kind == "docx":
@@ -101,21 +106,25 @@ def _document(source: Source, kind: Kind) -> Document:
     elif kind == "markdown":
         from sumtone.text.formats.markdown import markdown_text
 
-        text = markdown_text(_checked(_text(source), source.name), source.name)
+        original = plain_text(_text(source), source.name)
+        text = markdown_text(original, source.name)
     else:
-        text = plain_text(_text(source), source.name)
-    return Document(str(source.path), _checked(text, source.name), warnings)
+        text = _text(source)
+    text = plain_text(text, source.name)
+    return Document(str(source.path), text, warnings, original=original, pages=tuple(pages))
 
 
 def _text(source: Source) -> str:
-    """The file's text, or enough of it to show that it is too long."""
+    """The file's text with its own line ends, or enough of it to show that it is too long."""
     lines, length = [], 0
     for line in source.lines():
         lines.append(line)
         length += len(line)
         if length > MAX_CHARACTERS:
-            break
-    return "".join(lines)
+            return "".join(lines)
+    data = source.file.read_bytes()
+    # Reading by lines has checked the encoding, but has also turned each CRLF into one character.
+    return data.decode(_encoding(data[:_SAMPLE_BYTES], source.name)) if b"\r" in data else "".join(lines)
 
 
 def _listed(items: Sequence[object]) -> str:
@@ -127,7 +136,7 @@ def _message(data: bytes, identifier: str, name: str) -> Document:
 
     mail = read_mail(data, name)
     warnings = (f"attachments were not read: {_listed(mail.unread)}",) if mail.unread else ()
-    return Document(identifier, _checked(mail.text, name), warnings, mail.title)
+    return Document(identifier, plain_text(mail.text, name), warnings, mail.title)
 
 
 def _mailbox(source: Source) -> Iterator[Document | Failure]:

@@ -19,6 +19,7 @@ _LEADING = _CONJUNCTIONS | frozenset(
 _LINE = re.compile(r"[^\n\r]+")
 # Corpora such as CNN/Daily Mail come tokenised, with quotation marks that sentencex cannot pair up.
 _TOKENISED_STOP = re.compile(r"(?<=[^.\s]) \.(?: (?:''|\)|-rrb-))*(?= [^.])")
+_OPENING_QUOTE = re.compile(r' "\w')
 _LIST_MARKER = re.compile(r"\s*\d{1,2}\.\s*")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
@@ -45,6 +46,8 @@ def _pieces(line: str) -> Iterator[str]:
     # A lone surrogate cannot cross into Rust; its stand-in keeps the offsets.
     encodable = line.encode("utf-8", "replace").decode()
     cuts = {found["end_index"] for found in sentencex.get_sentence_boundaries("en", encodable)}
+    # In a quotation that is never closed, sentencex gives the next opening mark to the sentence before.
+    cuts = {cut - 1 if _OPENING_QUOTE.match(line, max(cut - 2, 0)) else cut for cut in cuts}
     cuts.update(stop.end() for stop in _TOKENISED_STOP.finditer(line))
     ends = sorted(cuts | {len(line)})
     start = 0

@@ -101,7 +101,11 @@ def _kind(line: str) -> int | None:
 def _breaks(run: list[str], width: int) -> list[bool]:
     """For each line but the last, whether lack of room may be why it ends."""
     bodies = [_body(line) for line in run]
-    opens = [bool(_ITEM.match(body) or _LABEL.match(body)) for body in bodies]
+    # A word in lower case before a colon is a speaker's name only where the first line has a label too.
+    chat = bool(_LABEL.match(bodies[0])) and not bodies[0][0].isupper()
+    opens = [
+        bool(_ITEM.match(body) or (_LABEL.match(body) and (chat or not body[0].islower()))) for body in bodies
+    ]
     listed = sum(opens) > 1  # One dash or colon at a line's start may be chance.
     return [
         _is_full(line.rstrip(), following, width)

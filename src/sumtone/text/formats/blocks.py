@@ -2,6 +2,9 @@
 
 import re
 
+from sumtone.text.endings import is_finished
+
+_MAX_HEADING_WORDS = 25
 _ENDED = re.compile(r"""[.!?:;,…。]["'”’)\]]*$""")
 _FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+−(]?[$€£¥]?\d[\d.,]* ?(?:%|[kKmMB]|bn)?\)?")
 
@@ -12,6 +15,16 @@ def closed(text: str) -> str:
     if not any(character.isalnum() for character in text):
         return ""
     return text if _ENDED.search(text) else text + "."
+
+
+def heading_mark(line: str) -> str:
+    """What goes before a line that is styled as a heading. A whole paragraph in that style is none."""
+    return "# " if len(line.split()) <= _MAX_HEADING_WORDS else ""
+
+
+def with_break(line: str) -> str:
+    """A line and its end. A blank line follows an unfinished one, which could else pass for a hard wrap."""
+    return line + ("\n" if is_finished(line) else "\n\n")
 
 
 def table_sentences(rows: list[list[str]], header_rows: int | None = None) -> list[str]:

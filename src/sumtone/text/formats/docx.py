@@ -21,6 +21,7 @@ def docx_text(source: Source) -> str:
             markup = mammoth.convert_to_html(
                 file,
                 convert_image=lambda image: [],
+                style_map="p[style-name='Title'] => h1:fresh",
                 include_embedded_style_map=False,
                 external_file_access=False,
             ).value

@@ -6,7 +6,7 @@ from typing import Any
 from lxml import etree, html
 
 from sumtone.errors import SumtoneError
-from sumtone.text.formats.blocks import closed, table_sentences
+from sumtone.text.formats.blocks import closed, heading_mark, table_sentences, with_break
 
 _Element = Any  # lxml has no type annotations.
 
@@ -16,6 +16,7 @@ _BLOCKS = frozenset(
     footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table td th tr ul
     """.split()  # noqa: SIM905
 )
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _UNREAD = frozenset(
     """
     audio button canvas del iframe noscript object s script select strike style svg template textarea title
@@ -45,12 +46,12 @@ def page_text(markup: str, name: str) -> str:
     for path in ("//main | //*[@role='main']", "//article[not(ancestor::article)]"):
         if len(found := root.xpath(path)) == 1 and _words(found[0]) > words / 3:
             root = found[0]
-    return "\n".join(_lines(root))
+    return _text(root)
 
 
 def html_text(markup: str, name: str) -> str:
     """All the visible text."""
-    return "\n".join(_lines(_parse(markup, name)))
+    return _text(_parse(markup, name))
 
 
 def _parse(markup: str, name: str) -> _Element:
@@ -107,24 +108,31 @@ def _names(element: _Element) -> str:
     return f"{element.get('class', '')} {element.get('id', '')}".lower()
 
 
-def _lines(root: _Element, *, tables: bool = True) -> list[str]:
+def _text(root: _Element) -> str:
+    return "".join(map(with_break, _lines(root))).rstrip()
+
+
+def _lines(root: _Element, *, in_cell: bool = False) -> list[str]:
     lines: list[str] = []
     pieces: list[str] = []
+    in_heading = False
 
     def end_line() -> None:
         # A line break ends a sentence, unless what follows plainly carries on.
         for part in re.split(r"\0(?!\s*[a-z])", "".join(pieces)):
             if line := closed(part.replace("\0", " ")):
-                lines.append(line)
+                lines.append((heading_mark(line) if in_heading else "") + line)
         pieces.clear()
 
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         if element.tag in _BLOCKS:
             end_line()
+        if element.tag in _HEADINGS:
+            in_heading = event == "start" and not in_cell
         if event == "end":
             pieces.append("" if element is root else element.tail or "")
-        elif tables and element.tag == "table" and (rows := _table(element)):
+        elif not in_cell and element.tag == "table" and (rows := _table(element)):
             lines += rows
             walk.skip_subtree()
         elif element.tag == "pre":
@@ -169,7 +177,7 @@ def _grid(rows: list[_Element]) -> list[list[str]]:
         for cell in row.iterchildren("td", "th"):
             while column in grid[number]:
                 column += 1
-            text = " ".join(_lines(cell, tables=False))
+            text = " ".join(_lines(cell, in_cell=True))
             if not cell.text_content().rstrip().endswith("."):
                 text = text.removesuffix(".")
             covered = range(column, column + _span(cell, "colspan"))

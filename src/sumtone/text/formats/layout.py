@@ -8,8 +8,8 @@ from statistics import median
 from typing import NamedTuple
 
 from sumtone.text.endings import is_finished
-from sumtone.text.formats.blocks import closed, table_sentences
-from sumtone.text.wraps import compound_words, is_item, join_lines
+from sumtone.text.formats.blocks import closed, heading_mark, row_sentences, with_break
+from sumtone.text.wraps import compound_words, is_item, joinable
 
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\uf0b7": "•"})
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?\d{1,3}(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
@@ -17,6 +17,7 @@ _BULLET = re.compile(r"^[-*–•◦▪‣·] ")
 _LEADER = re.compile(r"(?: ?\.){5,}")
 _MAX_CELL_WORDS = 6
 _MAX_CELL_LINES = 4
+_HEADING_SIZE = 1.15  # Times that of the usual type.
 
 
 class Word(NamedTuple):
@@ -35,6 +36,7 @@ class Line:
 
     cells: list[Word]
     heights: list[float]
+    page: int
 
     @property
     def size(self) -> float:
@@ -46,13 +48,13 @@ class Line:
         return _tidied(" ".join(cell.text for cell in self.cells))
 
 
-def lines_of(words: list[Word]) -> list[Line]:
+def lines_of(words: list[Word], page: int) -> list[Line]:
     """The words, in the order in which they were drawn, as lines."""
     lines: list[Line] = []
     for word in words:
         last = lines[-1].cells[-1] if lines else None
         if last is None or abs(word.bottom - last.bottom) > 0.6 * max(word.height, last.height):
-            lines.append(Line([word], []))
+            lines.append(Line([word], [], page))
         elif word.left - last.right > word.height and not _is_marker(last):
             lines[-1].cells.append(word)
         else:
@@ -61,10 +63,17 @@ def lines_of(words: list[Word]) -> list[Line]:
     return lines
 
 
-def pages_text(pages: list[list[Line]]) -> str:
-    lines = _without_margins(pages)
-    compounds = compound_words("\n".join(line.text for line in lines))
-    return "\n".join(filter(None, _blocks(lines, compounds)))
+def pages_text(pages: list[list[Line]]) -> tuple[str, list[int]]:
+    """The text, and the offset at which each page starts. A page without text starts where the next does."""
+    pieces: list[str] = []
+    starts: list[int] = []
+    length = 0
+    for page, piece in _pieces(_without_margins(pages)):
+        starts += [length] * (page - len(starts))
+        pieces.append(piece)
+        length += len(piece)
+    text = "".join(pieces).rstrip()
+    return text, starts + [len(text)] * (len(pages) - len(starts))
 
 
 def _tidied(text: str) -> str:
@@ -94,18 +103,35 @@ def _without_margins(pages: list[list[Line]]) -> list[Line]:
     return kept
 
 
-def _blocks(lines: list[Line], compounds: set[str]) -> Iterator[str]:
+def _pieces(lines: list[Line]) -> Iterator[tuple[int, str]]:
+    """What each line adds to the text, after its page's number."""
+    compounds = compound_words("\n".join(line.text for line in lines))
+    usual_size = median([height for line in lines for height in line.heights] or [0])
     start = 0
     while start < len(lines):
         if rows := _table(lines, start):
-            yield from table_sentences([row for row in rows if row])
+            pages = [lines[start + index].page for index, row in enumerate(rows) if row]
+            sentences = zip(pages, row_sentences([row for row in rows if row]), strict=True)
+            yield from ((page, with_break(sentence)) for page, sentence in sentences if sentence)
             start += len(rows)
             continue
         end = start + 1
         while end < len(lines) and _runs_on(lines, end) and not _table(lines, end):
             end += 1
-        yield closed(_BULLET.sub("", join_lines([line.text for line in lines[start:end]], compounds)))
+        yield from _paragraph(lines[start:end], compounds, usual_size)
         start = end
+
+
+def _paragraph(lines: list[Line], compounds: set[str], usual_size: float) -> Iterator[tuple[int, str]]:
+    texts = [_BULLET.sub("", lines[0].text), *(line.text for line in lines[1:])]
+    pieces = [piece.replace("\xad", "").lstrip() for piece in joinable(texts, compounds)]
+    whole = "".join(pieces)
+    if not closed(whole):
+        return
+    if lines[0].size > _HEADING_SIZE * usual_size and not is_finished(whole):
+        pieces[0] = heading_mark(whole) + pieces[0]
+    pieces[-1] += with_break(closed(whole))[len(" ".join(whole.split())) :]
+    yield from ((line.page, piece) for line, piece in zip(lines, pieces, strict=True) if piece)
 
 
 def _runs_on(lines: list[Line], index: int) -> bool:

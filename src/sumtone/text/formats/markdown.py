@@ -13,6 +13,7 @@ _TASK = re.compile(r"(?m)^( *[-*+] )\[([ xX])\] ")
 
 
 def markdown_text(text: str, name: str) -> str:
+    text = re.sub(r"\r\n?", "\n", text)
     text = _TASK.sub(lambda task: task[1] + ("To do: " if task[2] == " " else "Done: "), text)
     # People write one point a line without marking a list, so the breaks that are not wraps are kept.
     parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": 100}).enable(["table", "strikethrough"])

@@ -17,8 +17,8 @@ _HYPHEN = "\x02"
 _WORD = re.compile(rf"[^\s\0{_HYPHEN}]+{_HYPHEN}?")
 
 
-def read_pdf(source: Source) -> tuple[str, list[int]]:
-    """The text, and the numbers of the pages that have pictures and no text."""
+def read_pdf(source: Source) -> tuple[str, list[int], list[int]]:
+    """The text, the offset at which each page starts, and the numbers of the pages with only pictures."""
     pdfium = require("pypdfium2", "documents")
     pages: list[list[Line]] = []
     scanned = []
@@ -27,7 +27,7 @@ def read_pdf(source: Source) -> tuple[str, list[int]]:
             _check_length(document, source.name)
             for number, page in enumerate(document, start=1):
                 with closing(page):
-                    pages.append(lines_of(list(_words(page.get_textpage(), pdfium.raw))))
+                    pages.append(lines_of(list(_words(page.get_textpage(), pdfium.raw)), number))
                     if not pages[-1] and any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
                         scanned.append(number)
     except pdfium.PdfiumError as error:
@@ -36,7 +36,7 @@ def read_pdf(source: Source) -> tuple[str, list[int]]:
         raise SumtoneError(f"{source.name} is a damaged PDF ({first_line(error)}); get it again") from error
     if not any(pages):
         raise SumtoneError(f"{source.name} has no text, so it may be a scan; run OCR on it first")
-    return pages_text(pages), scanned
+    return *pages_text(pages), scanned
 
 
 def _check_length(document: Any, name: str) -> None:
