@@ -192,7 +192,10 @@ def _hedges(sentence: str) -> Iterator[tuple[int, int, str]]:
                 yield *found.span(), new
     for found in re.finditer(r"(\w+) ((?:may|might) (?:be|have)\b(?! to\b))", sentence):
         plural = re.fullmatch(r"(?i:we|they|you|people)|[a-z]+[^sui]s", found[1])
-        if found[1] not in ("and", "but", "that", "which", "who"):
+        clause = sentence[: found.end(1)].rpartition(", ")[2]
+        # In a long subject the word before the verb need not be the one that it agrees with.
+        simple = not re.search(either("and but that which who of in on at for with from"), clause)
+        if simple or found[1] in ("I", "he", "she", "it", "we", "they", "you"):
             forms = ("am", "have") if found[1] == "I" else ("are", "have") if plural else ("is", "has")
             yield *found.span(2), forms[found[2].endswith("have")]
     plans = r"(?<=\w )(?:(?:plan|intend|hope|aim|want)(s?)|(am|is|are) (?:planning|hoping)) to (\w+)"
@@ -244,7 +247,9 @@ def _speaker_lost(sentence: str, source: Source) -> Iterator[str]:
             rf"{words.MODALS}(?<!will)|{_ADVERBS}|{_CLAIMS}|{_SAYS}", claim
         ):
             continue
-        if not found["claims"] and not _CONTESTED.search(source.evidence(sentence, 1)):
+        # A denial that the sentence itself reports is about something else.
+        contested = _CONTESTED.search(source.evidence(sentence, 1)) and not _CONTESTED.search(sentence)
+        if not found["claims"] and not contested:
             continue
         # A second verb of the speaker's would be left without its subject.
         if re.search(r"\b(?:and|but) (?:that|\w+ed|\w+s)\b|, \w+ing\b|, and ", claim):

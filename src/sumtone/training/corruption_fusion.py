@@ -38,8 +38,8 @@ _PARTY_GROUP = {party: index for index, group in enumerate(words.PARTIES) for pa
 _PARTICIPLE_FIRST = re.compile(
     rf"{words.PAST_VERBS}(?<!had)(?<!said)(?: by\b|(?: (?!{words.LINKS})[\w'-]+){{0,8}} {words.AUXILIARIES})"
 )
-# A thing cannot speak, and its "seated on" may be no verb at all.
-_UNSAFE_FOR_THINGS = re.compile(r"(?:said|says|told|asked|added|\w+ed (?:on|in|at)|(?:is|was) an?)\b")
+# One thing's active verb seldom makes sense of another.
+_PASSIVE = re.compile(r"(?:is|are|was|were|will be|ha(?:s|ve|d) been) (?:\w+ed|\w+en|made|held|sent|found)\b")
 _NUMBER_FREE = re.compile(rf"(?!was|were)(?:{words.PAST_VERBS}|{words.MODALS})")
 
 
@@ -73,7 +73,7 @@ def _predicates(sentence: str, source: Source, unrelated: list[str]) -> Iterator
         other_sort = _sort(other_subject, source)
         if not other_sort or not _fits(predicate, sentence) or stems(subject) & stems(other):
             continue
-        if sort in ("thing", "things") and _UNSAFE_FOR_THINGS.match(predicate):
+        if sort in ("thing", "things") and not _PASSIVE.match(predicate):
             continue
         alike = sort == other_sort and _distinct(subject, other_subject, sort, source)
         if alike or ({sort, other_sort} in _UNLIKE and _suits_anyone(predicate)):
