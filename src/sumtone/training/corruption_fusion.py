@@ -75,6 +75,9 @@ def _predicates(sentence: str, source: Source, unrelated: list[str]) -> Iterator
             continue
         if sort in ("thing", "things") and not _PASSIVE.match(predicate):
             continue
+        # The "I" of the source may be the very person whom the summary names.
+        if other_sort == "I" and sort != "relation":
+            continue
         alike = sort == other_sort and _distinct(subject, other_subject, sort, source)
         if alike or ({sort, other_sort} in _UNLIKE and _suits_anyone(predicate)):
             yield opening + predicate
