@@ -15,14 +15,18 @@ from sumtone.text.formats.blocks import closed
 from sumtone.text.formats.html import html_text
 from sumtone.text.limits import MAX_BYTES, check_bytes, check_length
 from sumtone.text.sources import Source
-from sumtone.text.wraps import unwrap
 
 _SIGNATURES = ("application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature")
+_BLOCKQUOTE = re.compile(r"<(/?)blockquote\b[^<>]*>", re.IGNORECASE)
+_CITE = re.compile(r"cite|_quote", re.IGNORECASE)
+# Noncharacters, which no text holds, with a letter so that they count as a line.
+_QUOTE_START, _QUOTE_END = "\ufdd0q", "\ufdd1q"
+_DEEPEST = 50
 
 
 @dataclass(frozen=True)
 class Mail:
-    """`text` opens with the sender and subject, which the body often takes as known."""
+    """`text` opens with the sender, date and subject, which the body often takes as known."""
 
     title: str
     text: str
@@ -75,7 +79,11 @@ def _mended(text: str) -> str:
 
 
 def _with_headers(message: EmailMessage, body: str) -> str:
-    fields = {"From": _sender(message), "Subject": _header(message, "subject")}
+    fields = {
+        "From": _sender(message),
+        "Date": _header(message, "date") if _sender(message) else "",
+        "Subject": _header(message, "subject"),
+    }
     headers = "\n".join(closed(f"{field}: {value}") for field, value in fields.items() if value)
     return f"{headers}\n\n{body}".strip()
 
@@ -99,7 +107,7 @@ def _body(part: EmailMessage, name: str, unread: list[str]) -> str:
     parts = [inner for inner in part.get_payload() if isinstance(inner, EmailMessage)]
     texts = [_body(inner, name, unread).strip() for inner in parts]
     if kind == "message/rfc822":
-        return _with_headers(parts[0], texts[0])
+        return f"Forwarded message:\n{_with_headers(parts[0], texts[0])}"
     if kind == "multipart/alternative":
         # The last is the richest: only HTML keeps a table's columns, and plain text may be a mere pointer.
         return next(filter(None, reversed(texts)), "")
@@ -119,11 +127,29 @@ def _text(part: EmailMessage, name: str) -> str:
         found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
         text = data.decode(found["encoding"] or "utf-8", "replace")
     if part.get_content_subtype() == "html":
-        return html_text(text, name)
+        return _quoted_html(text, name)
     check_length(text, name)
     text = text.replace("\r\n", "\n")
     if str(part.get_param("format")).lower() == "flowed":
         # RFC 3676: a line that ends in a space runs on, unless it is the signature's mark.
         space = "" if str(part.get_param("delsp")).lower() == "yes" else " "
         text = re.sub(r"(?m)(?<!^--)(?<=[^>\n]) \n>* ?(?=[^>\n])", space, text)
-    return unwrap(text)
+    return text
+
+
+def _quoted_html(markup: str, name: str) -> str:
+    """HTML as text, with "> " before the lines that a reply quotes, as in plain mail."""
+    cites: list[bool] = []
+
+    def marked(tag: re.Match[str]) -> str:
+        if tag[1]:
+            return f"<p>{_QUOTE_END}</p>{tag[0]}" if cites and cites.pop() else tag[0]
+        cites.append(bool(_CITE.search(tag[0])))  # Other blockquotes only indent.
+        return f"{tag[0]}<p>{_QUOTE_START}</p>" if cites[-1] else tag[0]
+
+    lines, depth = [], 0
+    for line in html_text(_BLOCKQUOTE.sub(marked, markup), name).split("\n"):
+        depth = max(0, depth + line.count(_QUOTE_START) - line.count(_QUOTE_END))
+        if words := re.sub(rf"(?:{_QUOTE_START}|{_QUOTE_END})\.?", "", line).strip():
+            lines.append("> " * min(depth, _DEEPEST) + words)
+    return "\n".join(lines)
