@@ -9,14 +9,14 @@ from types import SimpleNamespace
 import pytest
 from filelock import FileLock
 from samples import mbox, message
+from scripted import LEXICON, STYLES
 
 from sumtone import Summarizer, SumtoneError
 from sumtone.models.protocols import Hypothesis
-from sumtone.scorers.formality import Lexicon
+from sumtone.pipeline.register import Dial
 from sumtone.store.manifest import Manifest
 from sumtone.text import limits
 
-STYLES = ["formal", "neutral", "informal"]
 OUT, STATE = Path("out"), Path(".out.resume")
 
 
@@ -45,9 +45,9 @@ class Batched:
 @pytest.fixture(autouse=True)
 def generator(tmp_path, monkeypatch):
     generator = Batched()
-    summarizer = Summarizer(generator, STYLES, Lexicon({"got": -1.0}), 4, "none")
+    summarizer = Summarizer(generator, Dial(STYLES, LEXICON, rewording="none"))
     monkeypatch.setattr(Summarizer, "load", lambda *arguments, **options: summarizer)
-    monkeypatch.setattr(Manifest, "read", lambda folder: SimpleNamespace(styles=STYLES))
+    monkeypatch.setattr(Manifest, "read", lambda folder, task: SimpleNamespace(styles=STYLES))
     monkeypatch.chdir(tmp_path)
     rows = [{"id": n, "text": "" if n == 3 else f"D{n} " + "the words go on " * 12} for n in range(40)]
     Path("rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
@@ -97,6 +97,8 @@ def test_a_resumed_run_equals_an_unbroken_one(cli, killed, generator, options, a
         (None, ["--max-words", 20], "differs in --max-words;"),
         (None, ["--json", "--style", "formal"], "differs in --formality, --format or --json;"),
         (None, ["--rerank", 1, "--reword", "none"], "differs in --rerank, --reword;"),
+        (None, ["--no-check"], "differs in --no-check;"),
+        (None, ["--evidence"], "differs in --evidence;"),
         (("rows.jsonl", "D39", "E39"), [], "differs in its inputs;"),
         (("model/weights.safetensors", "1", "2"), [], "differs in its model;"),
         (("out", "D1 ", "E1 "), [], "has changed since"),
@@ -177,14 +179,14 @@ def test_a_digest_names_files_and_messages(cli):
 
 
 def test_a_terminal_gets_a_progress_bar(cli, monkeypatch):
-    assert "Summarizing" not in cli("summarize", "rows.jsonl").stderr
+    assert "Documents" not in cli("summarize", "rows.jsonl").stderr
     terminal = io.StringIO()
     terminal.isatty = lambda: True
     monkeypatch.setenv("TERM", "xterm")
     with monkeypatch.context() as patch:
         patch.setattr(sys, "stderr", terminal)
         cli("summarize", "rows.jsonl", "-o", OUT)
-    assert "Summarizing" in terminal.getvalue()
+    assert "Documents" in terminal.getvalue()
 
 
 def test_python_callers_get_the_language_warning_the_unwrapping_and_the_limit(monkeypatch):

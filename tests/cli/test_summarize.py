@@ -16,7 +16,7 @@ EXAMPLE = ASSETS / "example.txt"
 
 @pytest.fixture
 def summarize(cli, smoke_model):
-    return lambda *arguments: cli("summarize", *arguments, "--model", smoke_model)
+    return lambda *arguments: cli("summarize", *arguments, "--model", smoke_model, "--no-check")
 
 
 def records(result):
@@ -141,7 +141,7 @@ def test_a_damaged_model_is_one_line(cli, smoke_model, tmp_path, monkeypatch, na
     monkeypatch.setenv("SUMTONE_CACHE", str(tmp_path / "cache"))
     file = shutil.copytree(smoke_model / "stages/rl", tmp_path / "model") / name
     file.write_bytes(damage(file.read_bytes())) if damage else file.unlink()
-    assert message in one_line_error(cli("summarize", EXAMPLE, "--model", tmp_path / "model"))
+    assert message in one_line_error(cli("summarize", EXAMPLE, "--model", tmp_path / "model", "--no-check"))
 
 
 def test_a_damaged_conversion_says_what_to_delete(summarize, tmp_path, monkeypatch):
@@ -169,7 +169,10 @@ def test_no_network_on_first_use_is_one_line(tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
-    [(["--help"], ["numpy", "pydantic", "torch"]), (["summarize", str(EXAMPLE)], ["torch", "transformers"])],
+    [
+        (["--help"], ["numpy", "pydantic", "torch"]),
+        (["summarize", str(EXAMPLE), "--no-check"], ["torch", "transformers"]),
+    ],
 )
 def test_heavy_libraries_are_not_imported_where_they_are_not_needed(
     summarize, smoke_model, arguments, unwanted

@@ -6,8 +6,8 @@ import pytest
 from sumtone.pipeline.context import Context
 from sumtone.pipeline.cues import KEY, cue_scores
 from sumtone.pipeline.duplicates import distinct
-from sumtone.pipeline.importance import importance
-from sumtone.pipeline.selection import Section, plan
+from sumtone.pipeline.importance import assess
+from sumtone.pipeline.selection import plan
 from sumtone.text.passage import Passage, joined
 from sumtone.text.reading import read_passages
 
@@ -38,24 +38,24 @@ def texts(passages):
 
 
 def length(section):
-    return sum(len(text.split()) for text in texts(section.passages))
+    return sum(len(text.split()) for text in texts(section))
 
 
 def test_nothing_gives_nothing():
     assert plan([], None) == []
-    assert importance([]) == []
+    assert assess([]).scores == []
 
 
 @pytest.mark.parametrize("limit", [None, 15, 75])
 def test_a_short_document_is_read_as_written(limit):
     passages = prose([*dull(20), DECISION])
-    assert plan(passages, limit) == [Section(passages, limit)]
+    assert plan(passages, limit) == [passages]
 
 
 def test_four_hundred_words_are_read_whole():
     passages = prose(dull(40))
     (section,) = plan(passages, None)
-    assert sorted(texts(section.passages)) == sorted(texts(passages))
+    assert sorted(texts(section)) == sorted(texts(passages))
 
 
 @pytest.mark.parametrize(
@@ -78,13 +78,11 @@ def test_sections_follow_the_length_and_the_limit(words, limit, sections):
     assert len(planned) == sections
     assert all(70 <= length(section) <= 420 for section in planned)
     assert sum(map(length, planned)) <= 1800
-    shares = [section.words for section in planned]
-    assert shares == [None] * sections if limit is None else sum(shares) == limit
 
 
 def test_sections_break_between_paragraphs():
     planned = plan(prose(dull(40), a_paragraph=7), 150)
-    paragraphs = [{passage.paragraph for passage in section.passages} for section in planned]
+    paragraphs = [{passage.paragraph for passage in section} for section in planned]
     assert sum(map(len, paragraphs)) == 6
 
 
@@ -96,7 +94,7 @@ def test_sections_break_between_paragraphs():
 def test_a_point_deep_in_a_dull_report_opens_a_section(point, limit):
     sentences = dull(500)
     sentences[320] = point
-    assert point in [section.passages[0].text for section in plan(prose(sentences), limit)]
+    assert point in [section[0].text for section in plan(prose(sentences), limit)]
 
 
 def test_a_late_point_brings_its_heading_and_its_antecedent():
@@ -105,7 +103,7 @@ def test_a_late_point_brings_its_heading_and_its_antecedent():
         f"{body}\n\n## Northern sites\n\nIrena Voss leads the audit.\n\n"
         f"She has decided to close the depot by 30 June.\n\n## Other work\n\n{body.replace('Crew', 'Team')}"
     )
-    assert joined(plan(read_passages(text), 50)[0].passages).startswith(
+    assert joined(plan(read_passages(text), 50)[0]).startswith(
         "Northern sites. Irena Voss leads the audit. She has decided to close the depot by 30 June."
     )
 
@@ -114,15 +112,15 @@ def test_the_latest_decision_comes_first():
     chatter = [("Ana" if at % 2 else "Raj", text) for at, text in enumerate(dull(100))]
     old, new = (f"We have decided to launch the new payments service on {day} May." for day in (3, 17))
     (section,) = plan(talk(*chatter[:30], ("Ana", old), *chatter[30:], ("Ana", new)), None)
-    assert section.passages[0].text == new
+    assert section[0].text == new
 
 
 def test_the_point_at_the_end_of_a_bulletin(shared):
     cases = map(json.loads, (shared / "cases/documents.jsonl").read_text(encoding="utf-8").splitlines())
     article = next(case["article"] for case in cases if case["id"] == "point-at-the-end")
     (section,) = plan(read_passages(article), None)
-    assert "cancelled the merger" in joined(section.passages[:2])
-    assert len(set(texts(section.passages))) == len(section.passages)
+    assert "cancelled the merger" in joined(section[:2])
+    assert len(set(texts(section))) == len(section)
 
 
 def test_a_text_without_sentences_is_read_in_parts():
@@ -142,9 +140,9 @@ def test_any_mix_gives_a_bounded_plan_of_its_own_passages(seed):
     limit = rng.choice([None, 15, 120, 300])
     planned = plan(passages, limit)
     assert planned == plan(passages, limit)
-    assert planned and all(section.passages and set(section.passages) <= set(passages) for section in planned)
+    assert planned and all(section and set(section) <= set(passages) for section in planned)
     assert sum(map(length, planned)) <= 1900
-    assert all(score >= 0 for score in importance(passages))
+    assert all(score >= 0 for score in assess(passages).scores)
 
 
 @pytest.mark.parametrize(
@@ -205,5 +203,6 @@ def test_a_wording_used_throughout_is_routine():
 
 
 def test_the_decision_outranks_its_heading_and_the_small_talk():
-    scores = importance(read_passages(f"# Leeds depot\n\nI hope you had a good weekend. {DECISION} Thanks."))
+    passages = read_passages(f"# Leeds depot\n\nI hope you had a good weekend. {DECISION} Thanks.")
+    scores = assess(passages).scores
     assert scores.index(max(scores)) == 2

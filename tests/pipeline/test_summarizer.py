@@ -1,32 +1,8 @@
 import pytest
+from scripted import ARTICLE, summarizer
 
 import sumtone
 from sumtone import Summarizer, SumtoneError
-from sumtone.models.protocols import Hypothesis
-from sumtone.scorers.formality import Lexicon
-
-ARTICLE = "Some words about the thing that happened. " * 8
-LEXICON = Lexicon({"obtained": 1.0, "acquired": 2.0, "got": -1.0})
-
-
-class Scripted:
-    """A generator that proposes given texts, and likes a summary unless it has a disliked phrase."""
-
-    def __init__(self, texts, *, ended=True, read=None, dislikes=()):
-        self.texts, self.ended, self.read, self.dislikes = texts, ended, read, dislikes
-
-    def words_read(self, article):
-        return self.read
-
-    def search(self, prompts, beams):
-        return [[Hypothesis(text, self.ended) for text in self.texts[:beams]] for _ in prompts]
-
-    def score(self, prompt, summaries):
-        return [[-30.0 * any(phrase in text for phrase in self.dislikes), 0.0] for text in summaries]
-
-
-def summarizer(*texts, rerank=4, reword="none", **script):
-    return Summarizer(Scripted(texts, **script), ["formal", "neutral", "informal"], LEXICON, rerank, reword)
 
 
 def test_re_ranking_takes_the_highest_for_formal_the_lowest_for_informal_and_the_likeliest_for_neutral():
@@ -90,14 +66,13 @@ def test_rewording_follows_the_register_and_asks_the_model():
 
 
 def test_text_past_the_window_gets_a_warning():
-    (warning,) = summarizer("Fine.", read=50).summarize(ARTICLE).warnings
-    assert "first 50 of 56 words" in warning
+    (warning,) = summarizer("Fine.", read=30).summarize(ARTICLE).warnings
+    assert "first 30 of 46 chosen words" in warning
 
 
-def test_nothing_is_added_to_a_text_too_short_to_summarize():
-    summary = summarizer("Invented.").summarize("Lunch moved\nto noon.")
-    assert summary.summary == "Lunch moved to noon."
-    assert "too short" in summary.warnings[0]
+def test_a_model_that_writes_nothing_gets_a_warning():
+    summary = summarizer("").summarize(ARTICLE)
+    assert (summary.summary, summary.warnings) == ("", ["the model wrote nothing; it may need more training"])
 
 
 def test_many_summaries_keep_their_order_across_batches():

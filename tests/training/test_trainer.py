@@ -79,7 +79,8 @@ def test_lora_trains_through_both_stages_and_saves_only_the_adapter(tmp_path, fa
     first, second, *_ = tiny.read_log(tmp_path / "run", "validation")
     assert second["nll"] < first["nll"]
     assert all("decoder" in name and "lora" in name for name in Seq2Seq.load(tmp_path / "run").weights())
-    assert Summarizer.load(tmp_path / "run").summarize("The park was closed. " * 12).formality == "neutral"
+    article = " ".join(row["article"] for row in tiny.ROWS)
+    assert Summarizer.load(tmp_path / "run", check=False).summarize(article).formality == "neutral"
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
@@ -194,7 +195,7 @@ def test_a_model_carries_its_own_styles_and_lexicon(tmp_path):
     train(tiny.recipe(tmp_path, {"xe": XE}, rows=rows, style=style), tmp_path / "run")
     (tmp_path / "politeness").unlink()
     moved = shutil.move(tmp_path / "run", tmp_path / "moved")
-    summary = Summarizer.load(moved).summarize("Please sit.", "polite")
+    summary = Summarizer.load(moved, check=False).summarize("Please sit.", "polite")
     assert (summary.formality, summary.formality_score) == ("polite", 2.0)
 
 

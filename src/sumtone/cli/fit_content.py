@@ -1,4 +1,4 @@
-"""`sumtone fit saliency` and `sumtone fit entailment`."""
+"""`sumtone fit saliency`, `fit entailment` and `fit support`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -66,3 +66,40 @@ def entailment(
             files or [], out, vectors, Schedule(epochs, minutes, seed), Watcher(progress, note)
         )
     print(f"wrote {out}: held-out accuracy {score:.4f}")
+
+
+@commands.command()
+def support(
+    files: Annotated[list[Path], typer.Argument(help="Tables of articles and their correct summaries.")],
+    validation: Annotated[Path, typer.Option(help="Another such table, on which the threshold is set.")],
+    out: Annotated[Path, typer.Option("--out", "-o", dir_okay=False, help="The .safetensors file to write.")],
+    labels: Annotated[
+        list[Path] | None,
+        typer.Option(help="A table with sentence, supported, and article or id. May be repeated."),
+    ] = None,
+    source: Annotated[
+        list[Path] | None, typer.Option(help="A table of articles for the labels' ids. May be repeated.")
+    ] = None,
+    base: Annotated[
+        str | None, typer.Option(help="A DeBERTa-v3 NLI model, on the hub or in a folder.")
+    ] = None,
+    epochs: Epochs = 1,
+    minutes: Minutes = None,
+    seed: Seed = 0,
+) -> None:
+    """Adapt an NLI model for the support check."""
+    from sumtone.training.fit_support import fit_support
+    from sumtone.training.fitting import Schedule, Watcher
+
+    with progress_bar() as progress:
+        alarms = fit_support(
+            files,
+            validation,
+            labels or [],
+            source or [],
+            out,
+            base=base,
+            schedule=Schedule(epochs, minutes, seed),
+            watcher=Watcher(progress, note),
+        )
+    print(f"wrote {out}: false alarms " + ", ".join(f"{kind} {share:.1%}" for kind, share in alarms.items()))

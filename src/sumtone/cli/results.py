@@ -1,20 +1,17 @@
 """Printing summaries."""
 
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
 
 from sumtone.cli.console import json_line, note, printable, progress_bar
+from sumtone.cli.layout import laid_out
 from sumtone.errors import SumtoneError
 from sumtone.pipeline.batch import Summarized, Tally
-from sumtone.pipeline.summarizer import Summary
+from sumtone.pipeline.result import json_fields
 from sumtone.store.resumable import resumable_file
 from sumtone.text.documents import Failure
-from sumtone.text.sentences import split_sentences
-
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&#$]|^[-+]|(?<=^\d)[.)](?= )")
 
 Batches = Iterable[list[Summarized | Failure]]
 
@@ -22,8 +19,8 @@ Batches = Iterable[list[Summarized | Failure]]
 class Printer:
     """`digest` gives even a lone document its heading; `count` is called only to draw a progress bar."""
 
-    def __init__(self, layout: str, count: Callable[[], int], *, digest: bool) -> None:
-        self._layout, self._count, self._digest = layout, count, digest
+    def __init__(self, layout: str, count: Callable[[], int], *, digest: bool, evidence: bool) -> None:
+        self._layout, self._count, self._digest, self._evidence = layout, count, digest, evidence
 
     def to_standard_output(self, batches: Batches) -> int:
         """Print each batch as it comes, and return the exit status."""
@@ -50,7 +47,7 @@ class Printer:
     def _print(self, batches: Batches, tally: Tally, write: Callable[[str, Tally], None]) -> Tally:
         total = self._count() if sys.stderr.isatty() else 0
         with progress_bar() as report:
-            report("Summarizing", tally.seen, total)
+            report("Documents", tally.seen, total)
             for batch in batches:
                 named = self._digest or tally.seen + len(batch) > 1
                 pieces: list[str] = []
@@ -60,39 +57,29 @@ class Printer:
                 write("".join(pieces), tally)
                 for result in batch:
                     _note_problems(result, named=named)
-                report("Summarizing", tally.seen, total)
+                report("Documents", tally.seen, total)
         return tally
 
     def _pieces(self, result: Summarized | Failure, *, named: bool, first: bool) -> Iterator[str]:
         if self._layout == "json":
-            for record in [result] if isinstance(result, Failure) else result.summaries:
-                yield json_line(asdict(record)) + "\n"
+            records = [asdict(result)] if isinstance(result, Failure) else map(json_fields, result.summaries)
+            yield from (json_line(record) + "\n" for record in records)
         elif isinstance(result, Summarized):
             for number, summary in enumerate(result.summaries):
                 labels = [result.title or str(result.id)] if named else []
                 labels += [summary.formality] if len(result.summaries) > 1 else []
                 gap = "" if first and not number else "\n"
-                yield gap + printable(_block(summary, self._layout, ", ".join(labels))) + "\n"
+                block = laid_out(summary, self._layout, ", ".join(labels), evidence=self._evidence)
+                yield gap + printable(block) + "\n"
 
 
 def _note_problems(result: Summarized | Failure, *, named: bool) -> None:
     if isinstance(result, Failure):
         note(f"error: {result.error}")
         return
-    for warning in dict.fromkeys(warning for summary in result.summaries for warning in summary.warnings):
+    warnings = [warning for summary in result.summaries for warning in summary.warnings]
+    for sentence in (each for summary in result.summaries for each in summary.sentences or ()):
+        if not sentence.supported:
+            warnings.append(f'unverified, since {sentence.reason}: "{sentence.text}"')
+    for warning in dict.fromkeys(warnings):
         note(f"warning: {result.id}: {warning}" if named else f"warning: {warning}")
-
-
-def _block(summary: Summary, layout: str, title: str) -> str:
-    title = " ".join(title.split())
-    if layout == "markdown":
-        heading, body = f"### {_escaped(title)}\n\n", _escaped(summary.summary)
-    elif layout == "bullets":
-        heading, body = f"[{title}]\n", "\n".join(f"- {each}" for each in split_sentences(summary.summary))
-    else:
-        heading, body = f"[{title}]\n", summary.summary
-    return heading + body if title else body
-
-
-def _escaped(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))

@@ -1,82 +1,143 @@
-"""`sumtone summarize`."""
+"""`sumtone summarize` and `sumtone restyle`."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from sumtone.cli.console import note
 from sumtone.errors import SumtoneError
+from sumtone.store.assets import DEFAULT_MODEL, RESTYLER
+
+if TYPE_CHECKING:
+    from sumtone.pipeline.batch import Work
 
 commands = typer.Typer()
+
+Inputs = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="INPUT...", help="Documents, mail, tables, folders, or - for standard input."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", help="Write to this new file, or continue a stopped run's.")
+]
+Model = Annotated[Path | None, typer.Option(metavar="DIR", help="A folder that `train` wrote.")]
+TextField = Annotated[str | None, typer.Option(metavar="NAME", help="A table's text column.")]
+NoCheck = Annotated[bool, typer.Option("--no-check", help="Do not check sentences against the source.")]
 
 
 @commands.command()
 def summarize(
-    inputs: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="INPUT...", help="Documents, mail, tables, folders, or - for standard input."),
-    ] = None,
+    inputs: Inputs = None,
     formality: Annotated[
         str | None,
         typer.Option("--formality", "--style", help="formal, neutral (the default), informal, or all."),
     ] = None,
     max_words: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="At most this many words.")
+        int | None, typer.Option(min=1, metavar="N", help="Come close to this many words, and never pass it.")
     ] = None,
     layout: Annotated[
         Literal["text", "bullets", "markdown"], typer.Option("--format", help="How to lay summaries out.")
     ] = "text",
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="Write to this new file, or continue a stopped run's."),
-    ] = None,
-    model: Annotated[Path | None, typer.Option(metavar="DIR", help="A folder that `train` wrote.")] = None,
-    text_field: Annotated[str | None, typer.Option(metavar="NAME", help="A table's text column.")] = None,
+    evidence: Annotated[bool, typer.Option("--evidence", help="Show each sentence's passage.")] = False,
+    as_json: AsJson = False,
+    output: Output = None,
+    model: Model = None,
+    text_field: TextField = None,
     rerank: Annotated[
-        int, typer.Option(min=1, max=32, metavar="K", help="The oracle chooses among the top K summaries.")
+        int, typer.Option(min=1, max=32, metavar="K", help="Choose among the K most probable summaries.")
     ] = 4,
     reword: Annotated[
         Literal["fitting", "blind", "none"],
         typer.Option(help="Swap listed words where they fit, everywhere (as the paper does), or not at all."),
     ] = "fitting",
-    no_check: Annotated[
-        bool,
-        typer.Option("--no-check", help="Changes nothing: summaries are not checked against their source."),
-    ] = False,
+    no_check: NoCheck = False,
 ) -> None:
     """Summarize documents in the register you ask for."""
-    from sumtone.cli.results import Batches, Printer
-    from sumtone.pipeline.batch import Tally, run_identity, summarize_batches
-    from sumtone.pipeline.summarizer import DEFAULT_MODEL, Summarizer, requested_styles
+    from sumtone.pipeline.result import requested_styles
+    from sumtone.pipeline.summarizer import Summarizer
     from sumtone.store.manifest import Manifest
+
+    if evidence and no_check:
+        raise SumtoneError("--evidence comes from the check; leave out --no-check")
+    folder = model or DEFAULT_MODEL
+    styles = requested_styles(Manifest.read(folder, "summarize").styles, formality)  # Before any long work.
+
+    def load() -> "Work":
+        loaded = Summarizer.load(model, check=not no_check, rerank=rerank, reword=reword, progress=note)
+        return partial(loaded._stream, formality=formality, max_words=max_words)
+
+    options = {
+        "--formality": styles,
+        "--max-words": max_words,
+        "--rerank": rerank,
+        "--reword": reword,
+        "--no-check": no_check,
+    }
+    _run(inputs, load, folder, "json" if as_json else layout, output, text_field, options, evidence=evidence)
+
+
+@commands.command()
+def restyle(
+    formality: Annotated[
+        str, typer.Option("--formality", "--style", help="formal, neutral, informal, or all.")
+    ],
+    inputs: Inputs = None,
+    as_json: AsJson = False,
+    output: Output = None,
+    model: Model = None,
+    text_field: TextField = None,
+    no_check: NoCheck = False,
+) -> None:
+    """Rewrite texts in a register, without shortening them."""
+    from sumtone.pipeline.restyler import Restyler
+    from sumtone.pipeline.result import requested_styles
+    from sumtone.store.manifest import Manifest
+
+    folder = model or RESTYLER
+    styles = requested_styles(Manifest.read(folder, "restyle").styles, formality)
+
+    def load() -> "Work":
+        return partial(Restyler.load(model, check=not no_check, progress=note)._stream, formality=formality)
+
+    options = {"--formality": styles, "--no-check": no_check}
+    _run(inputs, load, folder, "json" if as_json else "whole", output, text_field, options)
+
+
+def _run(
+    inputs: list[Path] | None,
+    load: Callable[[], "Work"],
+    model: Path,
+    layout: str,
+    output: Path | None,
+    text_field: str | None,
+    options: dict[str, object],
+    *,
+    evidence: bool = False,
+) -> None:
+    """`options` are all those that change the results, so that a run is continued only with the same."""
+    from sumtone.cli.results import Batches, Printer
+    from sumtone.pipeline.batch import Tally, in_batches, run_identity
     from sumtone.text.documents import count_documents, read_documents
     from sumtone.text.sources import gathered
 
     if not inputs and sys.stdin.isatty():
         raise SumtoneError("no input; name a file, or pipe text in")
-    inputs, folder, form = inputs or [Path("-")], model or DEFAULT_MODEL, "json" if as_json else layout
-    styles = requested_styles(Manifest.read(folder).styles, formality)  # Before any long work.
-
-    def load() -> Summarizer:
-        return Summarizer.load(model, rerank=rerank, reword=reword, progress=note)
-
+    inputs = inputs or [Path("-")]
     with gathered(inputs, output) as sources:
 
         def batches_from(start: Tally) -> Batches:
-            return summarize_batches(read_documents(sources, text_field), load, formality, max_words, start)
+            return in_batches(read_documents(sources, text_field), load, start)
 
-        printer = Printer(form, lambda: count_documents(sources), digest=any(map(Path.is_dir, inputs)))
+        digest = any(map(Path.is_dir, inputs))
+        printer = Printer(layout, lambda: count_documents(sources), digest=digest, evidence=evidence)
         if output is None:
             raise typer.Exit(printer.to_standard_output(batches_from(Tally())))
-        run = run_identity(sources, folder) | {
-            "--formality": styles,
-            "--max-words": max_words,
-            "--format or --json": form,
-            "--text-field": text_field,
-            "--rerank": rerank,
-            "--reword": reword,
-        }
-        raise typer.Exit(printer.to_file(batches_from, output, run))
+        shown = {"--format or --json": layout, "--evidence": evidence, "--text-field": text_field}
+        raise typer.Exit(
+            printer.to_file(batches_from, output, run_identity(sources, model) | options | shown)
+        )

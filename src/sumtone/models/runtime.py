@@ -31,30 +31,37 @@ def _cache_name(folder: Path, manifest: Manifest, quantization: str) -> str:
     return f"model-v{_CONVERSION_VERSION}-{quantization}-{digest.hexdigest()[:16]}"
 
 
+def converted(
+    folder: Path, quantization: str = "int8", note: Callable[[str], None] = lambda message: None
+) -> Path:
+    """A saved model's folder in the cache, which its first use fills."""
+    manifest = Manifest.read(folder)
+
+    def build(target: Path) -> None:
+        read_tensors(folder / WEIGHTS, MODEL_FORMAT)  # Damage is reported before any long work.
+        if manifest.base:
+            fetch(manifest.base.name, manifest.base.revision, note)
+        note(f"Preparing the model to {manifest.task}. This happens once.")
+        from sumtone.models.convert import convert
+
+        convert(folder, target, quantization, note)
+
+    return cached(_cache_name(folder, manifest, quantization), build, note)
+
+
 class Runtime:
     def __init__(
         self, folder: Path, quantization: str = "int8", note: Callable[[str], None] = lambda message: None
     ) -> None:
-        manifest = Manifest.read(folder)
-
-        def build(target: Path) -> None:
-            read_tensors(folder / WEIGHTS, MODEL_FORMAT)  # Damage is reported before any long work.
-            if manifest.base:
-                fetch(manifest.base.name, manifest.base.revision, note)
-            note("Preparing the model. This happens once; after it, no network is needed.")
-            from sumtone.models.convert import convert
-
-            convert(folder, target, quantization, note)
-
-        converted = cached(_cache_name(folder, manifest, quantization), build, note)
-        network = converted / "network"
+        manifest, cache = Manifest.read(folder), converted(folder, quantization, note)
+        network = cache / "network"
         try:
             self._translator = ctranslate2.Translator(str(network))
-            tokenizer = Tokenizer.from_file(str(converted / "tokenizer.json"))
+            tokenizer = Tokenizer.from_file(str(cache / "tokenizer.json"))
             self._tokens: list[str] = json.loads((network / "shared_vocabulary.json").read_bytes())
         except Exception as error:  # tokenizers raises plain Exception.
             raise SumtoneError(
-                f"the converted model is damaged ({first_line(error)}); delete {converted} and run again"
+                f"the converted model is damaged ({first_line(error)}); delete {cache} and run again"
             ) from error
         self._ids = {token: index for index, token in enumerate(self._tokens)}
         self.codec = Codec(tokenizer, manifest.framing, manifest.control)

@@ -9,7 +9,9 @@ from itertools import islice
 from pathlib import Path
 
 from sumtone.errors import SumtoneError
-from sumtone.pipeline.summarizer import DOCUMENTS_A_BATCH, Summarizer, Summary
+from sumtone.pipeline.audit import Audited
+from sumtone.pipeline.result import Summary
+from sumtone.pipeline.summarizer import DOCUMENTS_A_BATCH
 from sumtone.store.manifest import LEXICON, MANIFEST, WEIGHTS
 from sumtone.text.documents import Document, Failure
 from sumtone.text.sources import Source, fingerprint
@@ -40,30 +42,29 @@ class Tally:
     def exit_status(self) -> int:
         return 0 if not self.failed else 1 if self.done else 2
 
-    def after(self, result: Summarized | Failure) -> "Tally":
+    def after(self, result: Summarized | Audited | Failure) -> "Tally":
         failed = isinstance(result, Failure)
         return Tally(self.done + (not failed), self.failed + failed, result.id)
 
 
-def summarize_batches(
-    items: Iterable[Document | Failure],
-    load: Callable[[], Summarizer],
-    formality: str | None,
-    max_words: int | None,
-    start: Tally,
+Work = Callable[[list[Document]], Iterator[list[Summary]]]
+
+
+def in_batches(
+    items: Iterable[Document | Failure], load: Callable[[], Work], start: Tally
 ) -> Iterator[list[Summarized | Failure]]:
     """The results after `start`, in order. No model is loaded until a document needs it.
 
     In int8 a summary depends on the others in its batch, so `start` must be the tally after a whole one.
     """
-    summarizer = cache(load)
+    work = cache(load)
     remaining = iter(items)
     # The same files can give other documents, as when a missing extra has been installed since.
     if start.seen and [item.id for item in deque(islice(remaining, start.seen), maxlen=1)] != [start.last]:
         raise SumtoneError("the inputs no longer give the same documents; delete the output to start again")
     while batch := list(islice(remaining, DOCUMENTS_A_BATCH)):
         documents = [item for item in batch if isinstance(item, Document)]
-        summaries = summarizer()._stream(documents, formality, max_words) if documents else iter(())
+        summaries = work()(documents) if documents else iter(())
         yield [
             item if isinstance(item, Failure) else Summarized(item.id, item.title, next(summaries))
             for item in batch

@@ -48,11 +48,6 @@ class Assessment:
     news: float
 
 
-def importance(passages: Sequence[Passage]) -> list[float]:
-    """A score of 0 or more for each passage, to be compared within the document only."""
-    return assess(passages).scores
-
-
 def assess(passages: Sequence[Passage]) -> Assessment:
     if not passages:
         return Assessment([], [], [], 0.0)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from sumtone.models.protocols import Hypothesis
-from sumtone.text.endings import early_stops, whole_sentences, with_full_stop
+from sumtone.text.endings import early_stops, whole_sentences, with_full_stop, word_count
 from sumtone.text.sentences import split_sentences
 
 _STOPS_TRIED = 6
@@ -23,3 +23,16 @@ def shortened(text: str, max_words: int | None, score: Callable[[list[str]], lis
     chances = [log_probs[-2] for log_probs in score(stops)]  # The full stop comes before the end token.
     likely = (stop for stop, chance in zip(stops, chances, strict=True) if chance >= _LIKELY_STOP)
     return next(likely, stops[chances.index(max(chances))])
+
+
+def trimmed(sections: Sequence[Sequence[str]], max_words: int | None) -> list[str]:
+    """The sections' sentences, less the last of whichever section has most, until the limit is met.
+
+    The very first sentence always stays.
+    """
+    kept = [list(section) for section in sections if section]
+    while max_words and sum(map(len, kept)) > 1:
+        if sum(word_count(sentence) for section in kept for sentence in section) <= max_words:
+            break
+        max(reversed(kept), key=len).pop()
+    return [sentence for section in kept for sentence in section]

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sumtone.pipeline.context import Context
 from sumtone.pipeline.duplicates import distinct
@@ -21,16 +21,8 @@ _ANOTHER_SECTION = (1600, 4500, 9000)  # Without a limit, a document longer than
 _LONGEST_PASSAGE = 120
 
 
-@dataclass(frozen=True)
-class Section:
-    """One input to the model. `words` is its share of the summary's limit, if there is one."""
-
-    passages: list[Passage]
-    words: int | None
-
-
-def plan(passages: Sequence[Passage], max_words: int | None) -> list[Section]:
-    """The sections to summarize, in order; none for no passages.
+def plan(passages: Sequence[Passage], max_words: int | None) -> list[list[Passage]]:
+    """The sections to summarize, each one input to the model, in order; none for no passages.
 
     A passage too long to be a sentence may come back in parts, each with the offsets of the whole.
     """
@@ -40,7 +32,7 @@ def plan(passages: Sequence[Passage], max_words: int | None) -> list[Section]:
     unique = distinct(passages)
     count = _section_count(_length(unique), max_words)
     if short and count == 1:
-        return [Section(unique, max_words)]
+        return [unique]
 
     parts = distinct([part for passage in unique for part in _parts(passage)])
     sizes = [_length([part]) for part in parts]
@@ -48,13 +40,7 @@ def plan(passages: Sequence[Passage], max_words: int | None) -> list[Section]:
     budget = min(count * MOST_WORDS - (count - 1) * _SLACK, _TOTAL_WORDS)
     chosen = extract(sizes, found, context, budget)
     runs = divide(chosen, count, parts, sizes, found, context)
-    return [
-        Section(
-            [parts[index] for index in fronted(run, parts, sizes, found, context)],
-            None if max_words is None else max_words // len(runs) + (place < max_words % len(runs)),
-        )
-        for place, run in enumerate(runs)
-    ]
+    return [[parts[index] for index in fronted(run, parts, sizes, found, context)] for run in runs]
 
 
 def _length(passages: Sequence[Passage]) -> int:

@@ -42,7 +42,7 @@ class PretrainedClassifier(PairClassifier):
     def __init__(self, network: Any, tokenizer: Any, labels: tuple[str, ...]) -> None:
         self.labels = labels
         self.bfloat16 = native_bfloat16()
-        self._network = network.eval()
+        self.network = network.eval()
         self._tokenizer = tokenizer
         self._typed = "token_type_ids" in tokenizer.model_input_names
         self._padding = next(
@@ -127,8 +127,8 @@ class PretrainedClassifier(PairClassifier):
         if self._typed:
             inputs["token_type_ids"] = pad_sequence([row[:, 1] for row in rows], True)
         with torch.autocast("cpu", torch.bfloat16, enabled=self.bfloat16):
-            logits = self._network(
-                **{name: ids.to(self._network.device) for name, ids in inputs.items()}
+            logits = self.network(
+                **{name: ids.to(self.network.device) for name, ids in inputs.items()}
             ).logits
         probabilities: Floats = logits.float().softmax(dim=1).cpu().numpy()
         return probabilities

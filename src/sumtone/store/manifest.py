@@ -16,6 +16,7 @@ WEIGHTS = "weights.safetensors"
 LEXICON = "lexicon.safetensors"
 
 Placement = Literal["symmetric", "single", "prefix", "none"]
+Task = Literal["summarize", "restyle"]
 
 
 class _Part(BaseModel):
@@ -56,6 +57,7 @@ class Framing(_Part):
 
 class Manifest(_Part):
     kind: Literal["seq2seq"]
+    task: Task = "summarize"
     base: Base | None  # None: trained from scratch, so the folder has its own config and tokenizer.
     adapter: Adapter | None  # None: every weight was trained.
     control: Control
@@ -73,7 +75,8 @@ class Manifest(_Part):
             scratch.write_text(json.dumps(fields, indent=2) + "\n", encoding="utf-8")
 
     @classmethod
-    def read(cls, folder: Path) -> "Manifest":
+    def read(cls, folder: Path, task: Task | None = None) -> "Manifest":
+        """With `task`, a model that was trained for the other one is refused."""
         path = folder / MANIFEST
         if not path.is_file():
             lack = f"has no {MANIFEST}" if folder.is_dir() else "is not a folder"
@@ -81,12 +84,17 @@ class Manifest(_Part):
         try:
             fields = json.loads(path.read_bytes())
             MODEL_FORMAT.check(fields, path)
-            return cls.model_validate(fields)
+            manifest = cls.model_validate(fields)
         except ValidationError as error:
             problem = error.errors()[0]
             raise damaged(path, f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}") from error
         except (OSError, ValueError) as error:
             raise damaged(path, first_line(error)) from error
+        if task and task != manifest.task:
+            raise SumtoneError(
+                f'{folder} was trained to {manifest.task}; give a model with data.task = "{task}"'
+            )
+        return manifest
 
 
 def damaged(path: Path, cause: str) -> SumtoneError:

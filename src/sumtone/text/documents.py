@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sumtone.errors import SumtoneError
-from sumtone.text.files import _SAMPLE_BYTES, _encoding
 from sumtone.text.formats.detect import Kind, detect
 from sumtone.text.limits import MAX_CHARACTERS, check_bytes, check_length
 from sumtone.text.sources import Source, unpacked
@@ -55,7 +54,9 @@ def read_documents(sources: Sequence[Source], text_field: str | None = None) -> 
             with unpacked(packed) as source:
                 kind = detect(source)
                 if kind == "table":
-                    yield from _table(source, (text_field,) if text_field else TEXT_COLUMNS)
+                    columns = (text_field,) if text_field else TEXT_COLUMNS
+                    for row in table_rows(source, columns):
+                        yield row if isinstance(row, Failure) else row_document(row, columns)
                 elif kind == "mailbox":
                     yield from _mailbox(source)
                 else:
@@ -117,14 +118,12 @@ def _document(source: Source, kind: Kind) -> Document:
 def _text(source: Source) -> str:
     """The file's text with its own line ends, or enough of it to show that it is too long."""
     lines, length = [], 0
-    for line in source.lines():
+    for line in source.lines(newline=""):
         lines.append(line)
         length += len(line)
         if length > MAX_CHARACTERS:
-            return "".join(lines)
-    data = source.file.read_bytes()
-    # Reading by lines has checked the encoding, but has also turned each CRLF into one character.
-    return data.decode(_encoding(data[:_SAMPLE_BYTES], source.name)) if b"\r" in data else "".join(lines)
+            break
+    return "".join(lines)
 
 
 def _listed(items: Sequence[object]) -> str:
@@ -164,16 +163,18 @@ def _rows(source: Source) -> Iterator[Row | Failure]:
     yield from malformed
 
 
-def _table(source: Source, columns: Sequence[str]) -> Iterator[Document | Failure]:
-    rows = read_rows(source, on_error=lambda line, error: None)
-    first = next(rows, None)
-    # The rows of JSON may differ, so only all of them together show that the column is missing.
-    if first and not first.column(*columns) and not any(row.column(*columns) for row in rows):
-        _cell(first, columns)
+def table_rows(source: Source, columns: Sequence[str], *also: str) -> Iterator[Row | Failure]:
+    """The rows of a table that has one of the text `columns`, and each column in `also`."""
+    for wanted in (columns, *((name,) for name in also)):
+        rows = read_rows(source, on_error=lambda line, error: None)
+        first = next(rows, None)
+        # The rows of JSON may differ, so only all of them together show that a column is missing.
+        if first and not first.column(*wanted) and not any(row.column(*wanted) for row in rows):
+            _cell(first, columns) if wanted is columns else first.text(*wanted)
     empty = True
     for row in _rows(source):
         empty = False
-        yield row if isinstance(row, Failure) else _row_document(row, columns)
+        yield row
     if empty:
         raise SumtoneError(f"{source.name} has no rows; give a table with documents in it")
 
@@ -185,7 +186,7 @@ def _cell(row: Row, columns: Sequence[str]) -> str:
         raise SumtoneError(f"{error}; name the text column with --text-field") from error
 
 
-def _row_document(row: Row, columns: Sequence[str]) -> Document | Failure:
+def row_document(row: Row, columns: Sequence[str]) -> Document | Failure:
     given = row.get("id")
     name = f"{row.path}:{row.line}" if given in (None, "") else given if type(given) is int else str(given)
     try:

@@ -32,8 +32,8 @@ def read_lines(path: Path) -> list[str]:
     return [line.removesuffix("\n") for line in stream_lines(path)]
 
 
-def stream_lines(path: Path) -> Iterator[str]:
-    """A file's lines, each with its `\\n`, without holding the file in memory."""
+def stream_lines(path: Path, newline: str | None = None) -> Iterator[str]:
+    """A file's lines, each with its `\\n`, without holding the file in memory. `newline` is `open`'s."""
     name = display_name(path)
     if str(path) != "-" and path.is_dir():
         raise SumtoneError(f"{name} is a folder; name a file inside it")
@@ -42,7 +42,7 @@ def stream_lines(path: Path) -> Iterator[str]:
             source = _open(path, stack)
             encoding = _encoding(source.read(_SAMPLE_BYTES), name)
             source.seek(0)
-            lines = stack.enter_context(io.TextIOWrapper(source, encoding, errors="surrogateescape"))
+            lines = stack.enter_context(io.TextIOWrapper(source, encoding, "surrogateescape", newline))
             for number, line in enumerate(lines, start=1):
                 if not line.isascii() and _UNDECODED.search(line):
                     raise SumtoneError(f"{name}, line {number}: not valid text; save the file as UTF-8")

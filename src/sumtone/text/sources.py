@@ -39,9 +39,9 @@ class Source:
         with self.file.open("rb") as file:
             return file.read(4096)
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, newline: str | None = None) -> Iterator[str]:
         try:
-            yield from stream_lines(self.file)
+            yield from stream_lines(self.file, newline)
         except SumtoneError as error:
             raise SumtoneError(str(error).replace(display_name(self.file), self.name, 1)) from error
 

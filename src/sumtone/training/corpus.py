@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,12 @@ import numpy as np
 
 from sumtone.errors import SumtoneError
 from sumtone.models.protocols import Prompt
+from sumtone.text.parallel import read_parallel
 from sumtone.text.tables import read_rows
 from sumtone.training.recipe import Data, Style
 
 _BATCHES_A_POOL = 32
+_KEPT_AS_IT_IS = 5  # One source in this many is also its own target. More would teach mere copying.
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,8 @@ def _read(path: Path, data: Data, classes: list[str]) -> tuple[list[_Row], int]:
 
 def load_corpus(data: Data, style: Style, oracle: Callable[[str], float]) -> Corpus:
     """Read both splits. A row's only summary is labelled by the oracle (Chawla et al., section 4.2)."""
+    if data.task == "restyle":
+        return _restyling_corpus(data, style.classes)
     train, skipped = _read(Path(data.train), data, style.classes)
     validation, also_skipped = _read(Path(data.validation), data, style.classes)
     thresholds = style.thresholds
@@ -97,6 +102,24 @@ def load_corpus(data: Data, style: Style, oracle: Callable[[str], float]) -> Cor
         ]
 
     return Corpus([*map(document, train)], [*map(document, validation)], skipped + also_skipped)
+
+
+def _restyling_corpus(data: Data, classes: list[str]) -> Corpus:
+    """Each set of parallel sentences gives one source, each class in turn, and the others as targets."""
+
+    def document(index: int, texts: dict[str, str]) -> Document:
+        source = list(texts)[index % len(texts)]
+        targets = [name for name in texts if name != source or index % _KEPT_AS_IT_IS == 0]
+        return [Example(Prompt(texts[source], name), texts[name], texts) for name in targets]
+
+    (train, skipped), (validation, also_skipped) = (
+        read_parallel(Path(path), classes) for path in (data.train, data.validation)
+    )
+    return Corpus(
+        [*starmap(document, enumerate(train))],
+        [*starmap(document, enumerate(validation))],
+        skipped + also_skipped,
+    )
 
 
 def seeded_subset(documents: list[Document], size: int | None, seed: int) -> list[Document]:

@@ -12,7 +12,7 @@ from pydantic import model_validator as validator
 from sumtone.errors import SumtoneError
 from sumtone.store.assets import RECIPES
 from sumtone.store.formats import Format
-from sumtone.store.manifest import Placement
+from sumtone.store.manifest import Placement, Task
 from sumtone.text.files import read_text
 
 RECIPE_FORMAT = Format("sumtone-recipe", 1)
@@ -52,6 +52,7 @@ class Model(_Table):
 class Data(_Table):
     train: str
     validation: str
+    task: Task = "summarize"
     article_field: str = "article"
     summary_field: str = "summary"
 

@@ -49,7 +49,11 @@ def own_lexicon(recipe: Recipe) -> Path | None:
 def starting_model(recipe: Recipe, corpus: Corpus, settings: dict[str, Any]) -> Seq2Seq:
     torch.manual_seed(recipe.seed)
     wanted, styles = recipe.model, recipe.style.classes
-    provenance: dict[str, Any] = {"recipe": settings, "own_lexicon": own_lexicon(recipe) is not None}
+    provenance: dict[str, Any] = {
+        "task": recipe.data.task,
+        "recipe": settings,
+        "own_lexicon": own_lexicon(recipe) is not None,
+    }
     if wanted.start:
         model = Seq2Seq.load(Path(wanted.start))
         if model.manifest.styles != styles:
