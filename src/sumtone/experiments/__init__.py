@@ -1,0 +1,1 @@
+"""Corpus preparation, the papers' tables and rating studies."""
