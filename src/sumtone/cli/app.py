@@ -2,11 +2,13 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
-from sumtone.cli import evaluate, fit_content, fit_formality, score, summarize, train
+from sumtone.cli import evaluate, fit_content, fit_formality, score, study, summarize, train
 from sumtone.cli.console import note
+from sumtone.cli.exits import quiet_on_closed_pipe, quiet_on_interrupt
 from sumtone.errors import SumtoneError
 
 
@@ -30,12 +32,34 @@ fit_group.add_typer(fit_formality.commands)
 fit_group.add_typer(fit_content.commands)
 app.add_typer(fit_group, name="fit")
 
+study_group = _group("Have people rate summaries blind.")
+study_group.add_typer(study.commands)
+app.add_typer(study_group, name="study")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"sumtone {version('sumtone')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Whatever the locale, as for the files that sumtone writes.
-    try:
-        app(prog_name="sumtone")
-    except SumtoneError as error:
-        note(f"error: {error}")
-        sys.exit(2)
+    with quiet_on_interrupt(), quiet_on_closed_pipe():
+        try:
+            app(prog_name="sumtone", color=False)  # Typer's own colours ignore NO_COLOR.
+        except SumtoneError as error:
+            note(f"error: {error}")
+            sys.exit(2)

@@ -41,6 +41,7 @@ def progress_bar() -> Iterator[Callable[[str, float, float], None]]:
         redirect_stdout=sys.stdout.isatty(),
         speed_estimate_period=600,
     ) as bar:
+        console.show_cursor()  # Rich hides it, and a killed process could not bring it back.
         tasks: dict[str, progress.TaskID] = {}
 
         def report(label: str, done: float, total: float) -> None:
