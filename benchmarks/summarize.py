@@ -3,8 +3,8 @@
     python benchmarks/summarize.py ../shared/data/registers/validation.jsonl
 
 Both search with four beams from the same prefix, with the same length limit and no n-gram blocking.
-sumtone's rows are its whole default pipeline, re-ranking and rewording included. The documents are a seeded
-sample, and take the three registers in turn. Each row runs in a process of its own, after one warm-up.
+sumtone's rows include choosing what to read, re-ranking and rewording. The documents are a seeded sample, and
+take the three registers in turn. Each row runs in a process of its own, after one warm-up.
 """
 
 import argparse
@@ -17,10 +17,13 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from sumtone.models.protocols import Prompt
-from sumtone.pipeline.summarizer import BEAMS, DEFAULT_MODEL, Summarizer
+from sumtone.pipeline.register import BEAMS
+from sumtone.pipeline.summarizer import Summarizer
+from sumtone.store.assets import DEFAULT_MODEL
 from sumtone.text.tables import read_rows
 
 REGISTERS = ("formal", "neutral", "informal")
@@ -53,13 +56,13 @@ def with_transformers() -> Run:
     return lambda prompts: [summarize(prompt) for prompt in prompts]
 
 
-def one_at_a_time() -> Run:
-    summarizer = Summarizer.load()
+def one_at_a_time(*, check: bool) -> Run:
+    summarizer = Summarizer.load(check=check)
     return lambda prompts: [summarizer.summarize(each.article, each.style).summary for each in prompts]
 
 
-def batched() -> Run:
-    summarizer = Summarizer.load()
+def batched(*, check: bool) -> Run:
+    summarizer = Summarizer.load(check=check)
     return lambda prompts: [
         result.summary
         for style in REGISTERS
@@ -105,8 +108,10 @@ def main() -> None:
     print("| | Seconds a document | Speed | Words a summary | Peak memory |\n" + "|---" * 5 + "|")
     rows = {
         "transformers, float32, one at a time": with_transformers,
-        "sumtone, one at a time": one_at_a_time,
-        "sumtone, batched": batched,
+        "`--no-check`, one at a time": partial(one_at_a_time, check=False),
+        "`--no-check`, batched": partial(batched, check=False),
+        "Checked, one at a time": partial(one_at_a_time, check=True),
+        "Checked, batched": partial(batched, check=True),
     }
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
         pool.submit(convert).result()

@@ -1,58 +1,48 @@
-"""Print the tables in docs/model-card.md.
-
-Usage: python scripts/measure_model.py DOCUMENTS [--before DIR] [--model DIR] [--outputs FILE]
+"""Print the register table in docs/model-card.md.
 
 DOCUMENTS has article, formal, neutral and informal columns. --before is the model before RL: the folder
-stages/xe of the run that made --model (by default the shipped model). --outputs keeps every summary.
+stages/xe of the run that made --model (by default the shipped model).
 """
 
-import argparse
-import json
-import warnings
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from measuring import (
+    REGISTERS,
+    Remembering,
+    keep,
+    parser_for,
+    print_row,
+    sampled,
+    shipped_restyler,
+    with_interval,
+)
 
-from sumtone.evaluation.bootstrap import Floats, interval, resampled_sums
-from sumtone.models.protocols import Hypothesis, Prompt
-from sumtone.models.runtime import Runtime
-from sumtone.pipeline.summarizer import BEAMS, DEFAULT_MODEL, Summarizer
-from sumtone.scorers.formality import Lexicon
+from sumtone.evaluation.bootstrap import Floats
+from sumtone.pipeline.register import Dial
+from sumtone.pipeline.result import json_fields
+from sumtone.pipeline.summarizer import Summarizer
 from sumtone.scorers.judge import Judge
 from sumtone.scorers.novelty import novel_ngrams
-from sumtone.scorers.rouge import DroppedLettersWarning, Rouge
-from sumtone.text.tables import read_rows
+from sumtone.scorers.rouge import Rouge
+from sumtone.scorers.support import Checker
+from sumtone.store.assets import DEFAULT_MODEL
 
-REGISTERS = ["formal", "neutral", "informal"]
 Texts = list[list[str]]  # (documents, registers)
 
 
-class Remembering(Runtime):
-    """Searches once for the rows with and without post-processing."""
-
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder)
-        self._search = cache(super().search)
-
-    def search(self, prompts: Sequence[Prompt], beams: int) -> list[list[Hypothesis]]:
-        return self._search(tuple(prompts), beams)
-
-
-def systems(articles: list[str], before: Path | None, model: Path) -> Iterator[tuple[str, Texts]]:
-    def written(runtime: Runtime, *, finish: bool) -> Texts:
-        summarizer = Summarizer(
-            runtime, REGISTERS, Lexicon.load(), *((BEAMS, "fitting") if finish else (1, "none"))
-        )
-        found = [summary.summary for summary in summarizer.summarize_many(articles, "all")]
-        return [found[start : start + 3] for start in range(0, len(found), 3)]
-
+def systems(before: Path | None, model: Path) -> Iterator[tuple[str, Summarizer]]:
+    dial = Dial.of(model, "summarize")
+    plain = replace(dial, rerank=1, rewording="none")
     if before:
-        yield "Before RL", written(Runtime(before), finish=False)
+        yield "Before RL", Summarizer(Remembering(before), plain)
     runtime = Remembering(model)
-    yield "After RL", written(runtime, finish=False)
-    yield "After post-processing", written(runtime, finish=True)
+    yield "After RL", Summarizer(runtime, plain)
+    yield "After post-processing", Summarizer(runtime, dial)
+    checker = Checker.load()
+    yield "Checked (the default)", Summarizer(runtime, dial, checker, shipped_restyler(checker))
 
 
 def judged(texts: Texts) -> Floats:
@@ -73,20 +63,13 @@ def three(values: Floats, form: str) -> str:
     return " / ".join(format(mean, form) for mean in values.mean(axis=0))
 
 
-def with_interval(top: Floats, bottom: Floats, form: str) -> str:
-    sums = resampled_sums(np.stack([top, bottom], axis=1), seed=0)
-    low, high = interval(sums[:, 0] / sums[:, 1]) or (np.nan, np.nan)
-    return f"{top.sum() / bottom.sum():{form}} ({low:{form}} to {high:{form}})"
-
-
-def table_row(name: str, texts: Texts, articles: list[str], references: Texts) -> str:
+def cells(texts: Texts, articles: list[str], references: Texts) -> list[str]:
     scores, wanted = judged(texts), judged(references)
     formal, neutral, informal = scores.T
     novel = np.array(
         [[orders[0] for orders in novel_ngrams(*pair)] for pair in zip(articles, texts, strict=True)]
     )
-    cells = [
-        name,
+    return [
         "" if texts is references else three(rouge1(texts, references), ".1f"),
         three(scores, "+.2f"),
         with_interval(formal - informal, wanted[:, 0] - wanted[:, 2], ".0%"),
@@ -95,35 +78,33 @@ def table_row(name: str, texts: Texts, articles: list[str], references: Texts) -
         f"{np.mean([len(text.split()) for row in texts for text in row]):.0f}",
         f"{novel[..., 0].sum() / novel[..., 1].sum():.0%}",
     ]
-    return f"| {' | '.join(cells)} |"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("documents", type=Path)
+    parser = parser_for(__doc__)
     parser.add_argument("--before", type=Path)
     parser.add_argument("--model", type=Path, default=DEFAULT_MODEL)
-    parser.add_argument("--outputs", type=Path)
     arguments = parser.parse_args()
-    warnings.simplefilter("ignore", DroppedLettersWarning)
-    rows = list(read_rows(arguments.documents))
+    rows = sampled(arguments.documents, arguments.count)
     articles = [row.text("article") for row in rows]
     references = [[row.text(register) for register in REGISTERS] for row in rows]
 
-    print("| | ROUGE-1 | Judge | Gap | F > I | F > N > I | Words | Novel bigrams |\n" + "|---" * 8 + "|")
-    outputs = {}
-    for name, texts in systems(articles, arguments.before, arguments.model):
-        outputs[name] = texts
-        print(table_row(name, texts, articles, references), flush=True)
-        if arguments.outputs:
-            arguments.outputs.write_text(json.dumps(outputs, indent=1), encoding="utf-8")
-    print(table_row("References", references, articles, references))
+    print_row("", "ROUGE-1", "Judge", "Gap", "F > I", "F > N > I", "Words", "Novel bigrams", header=True)
+    written: dict[str, Texts] = {}
+    records = []
+    for name, summarizer in systems(arguments.before, arguments.model):
+        found = summarizer.summarize_many(articles, "all")
+        written[name] = [[each.summary for each in found[at : at + 3]] for at in range(0, len(found), 3)]
+        print_row(name, *cells(written[name], articles, references))
+        records += [
+            json_fields(each) | {"id": rows[int(each.id)].get("id"), "system": name} for each in found
+        ]
+        keep(arguments.outputs, records)
+    print_row("References", *cells(references, articles, references))
     if arguments.before:
-        change = rouge1(outputs["After RL"], references) - rouge1(outputs["Before RL"], references)
+        change = rouge1(written["After RL"], references) - rouge1(written["Before RL"], references)
         for register, column in zip(REGISTERS, change.T, strict=True):
-            print(
-                f"RL's change in ROUGE-1, {register}: {with_interval(column, np.ones_like(column), '+.1f')}"
-            )
+            print(f"RL's change in ROUGE-1, {register}: {with_interval(column, None, '+.1f')}")
 
 
 if __name__ == "__main__":

@@ -70,7 +70,10 @@ class SupportAdapter(nn.Module):
         return super().train(False)  # Examples are seen once or twice, and dropout is slow on a CPU.
 
     def forward(self, ids: Tensor, padding: Tensor | None = None) -> Tensor:
-        logits: Tensor = self.lean(ids, padding)
+        return self.odds(self.lean(ids, padding))
+
+    def odds(self, logits: Tensor) -> Tensor:
+        """(pairs, labels) from the NLI head to (pairs,)."""
         return logits[:, self._entailment] - logits[:, self._others].logsumexp(dim=1) + self.shift
 
     def merged(self) -> Any:

@@ -11,12 +11,16 @@ from sumtone.errors import SumtoneError
 from sumtone.store.atomic import atomic_directory
 
 
+def cache_root() -> Path:
+    return Path(os.environ.get("SUMTONE_CACHE") or platformdirs.user_cache_path("sumtone"))
+
+
 def cached(name: str, build: Callable[[Path], None], note: Callable[[str], None]) -> Path:
     """A cache folder, which `build` fills on first use.
 
     The folder appears whole or not at all, and of two processes that start together, one builds it.
     """
-    root = Path(os.environ.get("SUMTONE_CACHE") or platformdirs.user_cache_path("sumtone"))
+    root = cache_root()
     folder = root / name
     if folder.is_dir():
         return folder
