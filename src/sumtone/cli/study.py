@@ -54,7 +54,8 @@ def export_command(
     key = export(material, out, count=count, raters=raters, seed=seed, min_seconds=min_seconds)
     shares = ", ".join(f"{name} {n}" for name, n in sorted(Counter(key.domains.values()).items()) if name)
     note(f"drew {len(key.domains)} of {len(material.cases):,} documents{f' ({shares})' if shares else ''}")
-    note(f"systems: {', '.join(key.systems)}")
+    alone = "" if key.systems[1:] else " (with no baseline, only its two registers will be compared)"
+    note(f"systems: {', '.join(key.systems)}{alone}")
     note(f"send each rater one page from {out / PAGES}, and keep {out / KEY} to yourself")
     note(f"put the files that they send back in {out / ANSWERS}, then run `sumtone study collect`")
 

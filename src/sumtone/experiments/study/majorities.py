@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import comb
+from math import comb, sqrt
+from statistics import NormalDist
 
-import numpy as np
-
-from sumtone.evaluation.bootstrap import interval, resampled_sums
 from sumtone.experiments.study.collect import Ratings
 from sumtone.experiments.study.material import Variant
 
@@ -20,7 +18,7 @@ class Comparison:
     losses: int
     with_ties: float
     without_ties: float
-    intervals: dict[str, tuple[float, float] | None]
+    intervals: dict[str, tuple[float, float]]
     p_value: float
 
 
@@ -36,6 +34,14 @@ def sign_test(wins: int, losses: int) -> float:
     return min(1.0, 2 * sum(comb(count, k) for k in range(min(wins, losses) + 1)) / (1 << count))
 
 
+def wilson_interval(hits: int, count: int) -> tuple[float, float]:
+    """95%, as percentages. A bootstrap would claim certainty wherever a few documents all agree."""
+    z = NormalDist().inv_cdf(0.975)
+    middle, reach = hits + z**2 / 2, z * sqrt(hits * (count - hits) / count + z**2 / 4)
+    low, high = (100 * end / (count + z**2) for end in (middle - reach, middle + reach))
+    return max(low, 0.0), min(high, 100.0)
+
+
 def compare(
     documents: Sequence[Sequence[Ratings]], first: Variant, second: Variant, question: str, *, lower: bool
 ) -> Comparison:
@@ -47,14 +53,15 @@ def compare(
 
     outcomes = [majority([difference(ratings) for ratings in raters]) for raters in documents]
     wins, ties, losses = (outcomes.count(outcome) for outcome in (1, 0, -1))
-    counted = np.array([[outcome >= 0, outcome > 0] for outcome in outcomes], dtype=np.float64)
-    resampled = 100 * resampled_sums(counted, seed=0) / len(outcomes)
     return Comparison(
         wins,
         ties,
         losses,
         with_ties=100 * (wins + ties) / len(outcomes),
         without_ties=100 * wins / len(outcomes),
-        intervals={"with_ties": interval(resampled[:, 0]), "without_ties": interval(resampled[:, 1])},
+        intervals={
+            "with_ties": wilson_interval(wins + ties, len(outcomes)),
+            "without_ties": wilson_interval(wins, len(outcomes)),
+        },
         p_value=sign_test(wins, losses),
     )

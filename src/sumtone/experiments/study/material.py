@@ -1,6 +1,8 @@
 """What is to be rated: documents, each with every system's formal and informal summary."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -75,6 +77,7 @@ def read_material(
                 _describe(cases[_id(row)], row, columns[0], references, columns[2])
     if domain_field and not any(case.domain for case in cases.values()):
         raise SumtoneError(f"no document has a {domain_field!r}; check --domain-field")
+    _merge_spellings(list(cases.values()))
     return Material(list(systems), _complete(list(cases.values()), list(systems), warn))
 
 
@@ -85,8 +88,20 @@ def _labels(files: Sequence[Path]) -> dict[Path, str]:
 
 
 def _name(value: object) -> str:
-    whole = isinstance(value, float) and value.is_integer()  # As pandas writes a column of integers.
-    return "" if value is None else str(value).strip().removesuffix(".0" if whole else "")
+    name = "" if value is None else str(value).strip()
+    return re.sub(r"^(\d+)\.0$", r"\1", name)  # As pandas writes a column of integers that has gaps.
+
+
+def _merge_spellings(cases: list[Case]) -> None:
+    """Left apart, "News" and "news" would each get a whole domain's share of the sample."""
+
+    def folded(domain: str) -> str:
+        return unicodedata.normalize("NFKC", domain).casefold()
+
+    counts = Counter(case.domain for case in cases)
+    usual = {folded(domain): domain for domain in sorted(counts, key=lambda name: (counts[name], name))}
+    for case in cases:
+        case.domain = usual[folded(case.domain)]
 
 
 def _id(row: Row) -> str:

@@ -63,7 +63,7 @@ function showStatus() {
   const task = currentTask();
   const done = state.tasks.filter((each) => each.done).length;
   const short = task && task.seconds < settings.minSeconds;
-  const needed = short ? ` (counts from ${clock(settings.minSeconds)})` : "";
+  const needed = short ? ` (take at least ${clock(settings.minSeconds)})` : "";
   element("progress").textContent = `${done} of ${state.tasks.length} done`;
   element("timer").textContent = task ? `This document: ${clock(task.seconds)}${needed}` : "";
   element("save-now").style.visibility = done && task ? "visible" : "hidden";
@@ -125,14 +125,14 @@ main.addEventListener("submit", (event) => {
   move(1);
 });
 
-main.addEventListener("keydown", (event) => {
-  const group = event.target.closest("fieldset");
+document.addEventListener("keydown", (event) => {
+  const groups = [...main.querySelectorAll("fieldset")];
+  const group = event.target.closest("fieldset") ?? groups.find((each) => !each.querySelector(":checked"));
   if (!group || !/^[1-5]$/.test(event.key) || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const choice = group.querySelector(`[type=radio][value="${event.key}"]`);
   if (!choice) return;
   event.preventDefault();
   choice.click();
-  const groups = [...main.querySelectorAll("fieldset")];
   const next = groups[groups.indexOf(group) + 1];
   (next?.querySelector(":checked") ?? next?.querySelector("input") ?? main.querySelector("nav :last-child")).focus();
 });

@@ -53,7 +53,8 @@ def _heading(title: str) -> str:
 
 
 def _text(text: str, tag: str = "p") -> str:
-    return f'<{tag} class="text" dir="auto">{escape(text)}</{tag}>'
+    lines = "\n".join(text.splitlines())  # `escape` would show other line ends as unknown characters.
+    return f'<{tag} class="text" dir="auto">{escape(lines)}</{tag}>'
 
 
 def _introduction(count: int, min_seconds: int) -> str:
@@ -100,8 +101,8 @@ def _ratings(title: str, task: Shown) -> str:
     return (
         f'<form>{_heading(title)}<div class="sides">'
         '<section class="source" tabindex="0" aria-label="The document and its reference summary">'
-        f"<h3>Document</h3>{_text(task.article)}"
-        f"<h3>Reference summary</h3>{_text(task.reference)}</section>"
+        f"<h3>Reference summary</h3>{_text(task.reference)}"
+        f"<h3>Document</h3>{_text(task.article)}</section>"
         f"<div>{cards}<nav>{_BACK}<button>Continue</button></nav></div></div></form>"
     )
 
@@ -114,7 +115,7 @@ def _attention(title: str, task: Shown) -> str:
     )
     return (
         f'<form class="narrow">{_heading(title)}<fieldset>'
-        f"<legend>Which of these summaries did you just rate? Mark all that you saw.</legend>{options}"
+        f"<legend>Which of these did you rate for this document? Mark all that apply.</legend>{options}"
         f"</fieldset><nav>{_BACK}<button>Continue</button></nav></form>"
     )
 

@@ -94,7 +94,7 @@ def _within(within: Sequence[Record]) -> Table:
         notes=[
             "A document is won or lost when more than half of its raters say so, and is otherwise a tie.",
             "With ties is the share won or tied; without ties, the share won.",
-            f"95% intervals from {RESAMPLES:,} bootstrap resamples; p from a two-sided sign test.",
+            "Brackets hold 95% Wilson intervals; p is from a two-sided sign test.",
         ],
     )
 
@@ -113,7 +113,10 @@ def _agreement(agreement: Sequence[Record]) -> Table:
             for record in agreement
         ],
         labels=1,
-        notes=["Alpha is ordinal: 1 is full agreement, and 0 is chance."],
+        notes=[
+            "Alpha is ordinal: 1 is full agreement, and 0 is chance.",
+            f"Brackets hold 95% intervals from {RESAMPLES:,} bootstrap resamples of the documents.",
+        ],
     )
 
 
