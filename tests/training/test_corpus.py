@@ -8,7 +8,7 @@ from sumtone.training.recipe import Data, Style
 
 def corpus_of(tmp_path, rows, **style):
     path = tiny.write_rows(tmp_path / "rows.jsonl", rows)
-    return load_corpus(Data(train=path, validation=path), Style(**style), oracle=float)
+    return load_corpus(Data(train=path, validation=path), Style(**style), lambda texts: [*map(float, texts)])
 
 
 def styles(corpus):

@@ -10,6 +10,7 @@ from sumtone.models.protocols import Prompt
 from sumtone.scorers.formality import Lexicon
 from sumtone.scorers.repetition import repetition
 from sumtone.training.corpus import Example
+from sumtone.training.oracle import lexicon_oracle
 from sumtone.training.recipe import Stage
 from sumtone.training.rewards import Reward, build_reward
 from sumtone.training.trainer import train
@@ -20,7 +21,7 @@ LEXICON = Lexicon({"hence": 2.0, "obtain": 1.0, "got": -1.0, "yeah": -3.0})
 def reward_of(settings, text, style="formal", reference="Obtain.", lexicon=LEXICON, article="article"):
     (parsed,) = Stage.model_validate({"steps": 1, "rewards": [settings]}).rewards
     example = Example(Prompt(article, style), reference, {"limit": 3})
-    return build_reward(parsed, lexicon, tiny.STYLES)([example], [text])[0]
+    return build_reward(parsed, lexicon_oracle(lexicon), tiny.STYLES)([example], [text])[0]
 
 
 def test_the_formality_reward_is_equation_7():

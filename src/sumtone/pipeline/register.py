@@ -32,6 +32,8 @@ class Dial:
                 f"unknown way to reword, {rewording!r}; choose {', '.join(get_args(Rewording))}"
             )
         manifest = Manifest.read(folder, task)
+        if manifest.own_function:  # With no words, every text scores 0 and candidates keep their order.
+            return cls(manifest.styles, Lexicon({}), rerank, rewording)
         lexicon = Lexicon.load(folder / LEXICON if manifest.own_lexicon else None)
         return cls(manifest.styles, lexicon, rerank, rewording)
 

@@ -63,6 +63,7 @@ class Manifest(_Part):
     control: Control
     framing: Framing
     own_lexicon: bool
+    own_function: bool = False  # The oracle was the user's code, which a model neither carries nor imports.
     recipe: dict[str, Any]
 
     @property

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import starmap
@@ -15,6 +15,7 @@ from sumtone.errors import SumtoneError
 from sumtone.models.protocols import Prompt
 from sumtone.text.parallel import read_parallel
 from sumtone.text.tables import read_rows
+from sumtone.training.oracle import Oracle
 from sumtone.training.recipe import Data, Style
 
 _BATCHES_A_POOL = 32
@@ -79,20 +80,23 @@ def _read(path: Path, data: Data, classes: list[str]) -> tuple[list[_Row], int]:
     return rows, skipped
 
 
-def load_corpus(data: Data, style: Style, oracle: Callable[[str], float]) -> Corpus:
+def load_corpus(data: Data, style: Style, oracle: Oracle) -> Corpus:
     """Read both splits. A row's only summary is labelled by the oracle (Chawla et al., section 4.2)."""
     if data.task == "restyle":
         return _restyling_corpus(data, style.classes)
     train, skipped = _read(Path(data.train), data, style.classes)
     validation, also_skipped = _read(Path(data.validation), data, style.classes)
     thresholds = style.thresholds
-    if thresholds is None and any(None in row.summaries for row in train + validation):
-        scores = [oracle(summary) for row in train for summary in row.summaries.values()]
-        thresholds = np.quantile(scores, style.quantiles).tolist()
+    lone = [row.summaries[None] for row in train + validation if None in row.summaries]
+    sample = [text for row in train for text in row.summaries.values()] if lone and not thresholds else []
+    texts = list(dict.fromkeys(lone + sample))
+    scores = dict(zip(texts, oracle(texts), strict=True))
+    if sample:
+        thresholds = np.quantile([scores[text] for text in sample], style.quantiles).tolist()
 
     def label(summary: str) -> str:
         assert thresholds is not None
-        score = oracle(summary)
+        score = scores[summary]
         return style.classes[0 if score > thresholds[1] else 2 if score < thresholds[0] else 1]
 
     def document(row: _Row) -> Document:

@@ -22,6 +22,7 @@ Positive = Annotated[float, Field(gt=0)]
 NonNegative = Annotated[float, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]*$")]
+Function = Annotated[str, Field(pattern=r"^\w[\w.]*:\w+$")]
 
 
 class _Table(BaseModel):
@@ -60,11 +61,14 @@ class Data(_Table):
 class Style(_Table):
     classes: Annotated[list[Name], Field(min_length=3, max_length=3)] = ["formal", "neutral", "informal"]
     lexicon: str | None = None
+    function: Function | None = None
     thresholds: Annotated[list[float], Field(min_length=2, max_length=2)] | None = None
     quantiles: Annotated[list[Share], Field(min_length=2, max_length=2)] = [0.59, 0.70]
 
     @validator(mode="after")
     def _consistent(self) -> Self:
+        if self.lexicon and self.function:
+            raise ValueError("an axis has one oracle; set either lexicon or function")
         if len(set(self.classes)) < len(self.classes) or "all" in self.classes:
             raise ValueError('classes must differ from each other and from "all"')
         if any(pair != sorted(pair) for pair in (self.thresholds or [], self.quantiles)):
@@ -77,7 +81,7 @@ class _Reward(_Table):
 
 
 class FormalityReward(_Reward):
-    name: Literal["formality"]
+    name: Literal["formality", "style"]
     guarded: bool = False
     direction: str | None = None
 
@@ -100,14 +104,15 @@ class EntailReward(_Reward):
 
 
 class OwnReward(_Reward):
-    name: Annotated[str, Field(pattern=r"^\w[\w.]*:\w+$")]
+    name: Function
 
 
 def _reward_kind(table: Any) -> str | None:
     name = table.get("name") if isinstance(table, dict) else getattr(table, "name", None)
     if not isinstance(name, str):
         return None
-    return "<own>" if ":" in name else "<overlap>" if name in ("rouge1", "rouge2", "rougeL") else f"<{name}>"
+    kinds = {"style": "formality", "rouge1": "overlap", "rouge2": "overlap", "rougeL": "overlap"}
+    return "<own>" if ":" in name else f"<{kinds.get(name, name)}>"
 
 
 RewardSettings = Annotated[
@@ -119,7 +124,7 @@ RewardSettings = Annotated[
     Discriminator(
         _reward_kind,
         custom_error_type="reward",
-        custom_error_message="a reward is formality, rouge1, rouge2, rougeL, rougesal, entail "
+        custom_error_message="a reward is formality, style, rouge1, rouge2, rougeL, rougesal, entail "
         "or module:function",
     ),
     BeforeValidator(lambda given: {"name": given} if isinstance(given, str) else given),

@@ -1,21 +1,20 @@
 """Rewards. Ours and the user's are alike: functions in trl's convention."""
 
-import importlib
 import math
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from sumtone.errors import SumtoneError, first_line
-from sumtone.scorers.formality import Lexicon
 from sumtone.scorers.repetition import repetition
 from sumtone.scorers.rouge import Rouge
 from sumtone.store.manifest import style_signs
 from sumtone.text.endings import is_finished
 from sumtone.training import recipe
 from sumtone.training.corpus import Example
+from sumtone.training.oracle import Oracle
+from sumtone.training.user_code import import_function
 
 RewardFunction = Callable[..., Iterable[float | None]]
 
@@ -54,10 +53,10 @@ class Reward:
         return SumtoneError(f"reward {self.name} {what}; fix it, and run the same command to resume")
 
 
-def build_reward(settings: recipe.RewardSettings, lexicon: Lexicon, styles: list[str]) -> Reward:
+def build_reward(settings: recipe.RewardSettings, oracle: Oracle, styles: list[str]) -> Reward:
     match settings:
         case recipe.FormalityReward():
-            function = _formality(settings, lexicon, style_signs(styles))
+            function = _formality(settings, oracle, style_signs(styles))
         case recipe.OverlapReward():
             function = _overlap(settings)
         case recipe.SaliencyReward():
@@ -65,24 +64,25 @@ def build_reward(settings: recipe.RewardSettings, lexicon: Lexicon, styles: list
         case recipe.EntailReward():
             function = _entail(settings)
         case recipe.OwnReward():
-            function = _import(settings.name)
+            function = import_function(settings.name, "reward", "prompts and completions")
     return Reward(settings.name, settings.weight, function)
 
 
-def _formality(settings: recipe.FormalityReward, lexicon: Lexicon, signs: dict[str, int]) -> RewardFunction:
-    def score(text: str, reference: str, sign: int) -> float:
-        if not settings.guarded:
-            return sign * lexicon.score(text)  # Chawla et al., Eq. 7.
-        # Nothing is won past the reference's own level, by saying a word twice, or by stopping short.
-        level = min(sign * lexicon.score(each, distinct=True) for each in (text, reference))
+def _formality(settings: recipe.FormalityReward, oracle: Oracle, signs: dict[str, int]) -> RewardFunction:
+    def cost(text: str, reference: str) -> float:
         unfinished = is_finished(reference) and not is_finished(text)
-        return level - _REPETITION_COST * repetition(text) - _UNFINISHED_COST * unfinished
+        return _REPETITION_COST * repetition(text) + _UNFINISHED_COST * unfinished
 
     def reward(completions: list[str], reference: list[str], style: list[str], **_: Any) -> list[float]:
-        return [
-            score(text, target, signs[settings.direction or name])
-            for text, target, name in zip(completions, reference, style, strict=True)
-        ]
+        def signed(texts: list[str]) -> list[float]:
+            scores = zip(style, oracle(texts, distinct=settings.guarded), strict=True)
+            return [signs[settings.direction or name] * score for name, score in scores]
+
+        if not settings.guarded:
+            return signed(completions)  # Chawla et al., Eq. 7.
+        # Nothing is won past the reference's own level, by saying a word twice, or by stopping short.
+        rows = zip(signed(completions), signed(reference), completions, reference, strict=True)
+        return [min(level, ceiling) - cost(text, target) for level, ceiling, text, target in rows]
 
     return reward
 
@@ -119,19 +119,3 @@ def _entail(settings: recipe.EntailReward) -> RewardFunction:
         return scorer.score_many(premises, completions, references=reference)
 
     return reward
-
-
-def _import(name: str) -> RewardFunction:
-    module, _, attribute = name.partition(":")
-    if str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))  # A console script does not look in the working directory.
-    try:
-        function: RewardFunction = getattr(importlib.import_module(module), attribute)
-    except Exception as error:  # Importing runs the user's code.
-        raise SumtoneError(
-            f"cannot import reward {name} ({first_line(error)}); its module must be installed or in the "
-            "working directory"
-        ) from error
-    if not callable(function):
-        raise SumtoneError(f"reward {name} is not a function; name one that takes prompts and completions")
-    return function

@@ -8,9 +8,11 @@ import torch
 from sumtone.errors import SumtoneError
 from sumtone.models.backbone import TINY, Backbone
 from sumtone.models.seq2seq import Seq2Seq
+from sumtone.scorers.formality import Lexicon
 from sumtone.scorers.precision import native_bfloat16
 from sumtone.store.manifest import LEXICON, Adapter, Manifest
 from sumtone.training.corpus import Corpus, examples_of
+from sumtone.training.oracle import Oracle, function_oracle, lexicon_oracle
 from sumtone.training.recipe import Recipe
 
 
@@ -38,12 +40,25 @@ def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
 
 
 def own_lexicon(recipe: Recipe) -> Path | None:
-    """The oracle, unless it is the shipped one: the recipe's, or that of the model it starts from."""
+    """The oracle, if it is a lexicon and not the shipped one: the recipe's, or its starting model's."""
     if recipe.style.lexicon:
         return Path(recipe.style.lexicon)
-    if recipe.model.start and Manifest.read(Path(recipe.model.start)).own_lexicon:
-        return Path(recipe.model.start) / LEXICON
-    return None
+    if recipe.style.function or not recipe.model.start:
+        return None
+    start = Path(recipe.model.start)
+    manifest = Manifest.read(start)
+    if manifest.own_function:
+        raise SumtoneError(
+            f"{start} was trained with a scoring function, which a model does not carry; "
+            "set style.function or style.lexicon"
+        )
+    return start / LEXICON if manifest.own_lexicon else None
+
+
+def oracle(recipe: Recipe) -> Oracle:
+    if recipe.style.function:
+        return function_oracle(recipe.style.function)
+    return lexicon_oracle(Lexicon.load(own_lexicon(recipe)))
 
 
 def starting_model(recipe: Recipe, corpus: Corpus, settings: dict[str, Any]) -> Seq2Seq:
@@ -53,6 +68,7 @@ def starting_model(recipe: Recipe, corpus: Corpus, settings: dict[str, Any]) -> 
         "task": recipe.data.task,
         "recipe": settings,
         "own_lexicon": own_lexicon(recipe) is not None,
+        "own_function": recipe.style.function is not None,
     }
     if wanted.start:
         model = Seq2Seq.load(Path(wanted.start))

@@ -12,7 +12,6 @@ import torch
 
 from sumtone.errors import SumtoneError
 from sumtone.models.protocols import Trainable
-from sumtone.scorers.formality import Lexicon
 from sumtone.store.atomic import atomic_file
 from sumtone.store.manifest import LEXICON
 from sumtone.training import run_folder, setup
@@ -62,14 +61,14 @@ class _Run:
     def __init__(self, recipe: Recipe, out: Path, device: torch.device, reporter: Reporter) -> None:
         self.recipe, self.out, self.reporter = recipe, out, reporter
         self.own_lexicon = setup.own_lexicon(recipe)
-        self.lexicon = Lexicon.load(self.own_lexicon)
-        self.corpus = load_corpus(recipe.data, recipe.style, self.lexicon.score)
+        self.oracle = setup.oracle(recipe)
+        self.corpus = load_corpus(recipe.data, recipe.style, self.oracle)
         self.settings = run_folder.settings_of(recipe, self.corpus)
         checkpoint = Checkpoint.read(out) if (out / CHECKPOINT).exists() else None
         if checkpoint:
             run_folder.check_resumable(out, checkpoint, self.settings)
         self.rewards = {
-            name: [build_reward(reward, self.lexicon, recipe.style.classes) for reward in stage.rewards]
+            name: [build_reward(reward, self.oracle, recipe.style.classes) for reward in stage.rewards]
             for name, stage in recipe.stages.items()
         }
         dtype = setup.choose_dtype(recipe.precision, device)
@@ -156,7 +155,7 @@ class _Run:
         """Measure the model, and keep it if it is the stage's best and its content holds."""
         stage, position = self.recipe.stages[name], self.position
         documents = seeded_subset(self.corpus.validation, stage.validation_documents, self.recipe.seed)
-        result = validate(self.model, documents, self.rewards[name], self.lexicon.score)
+        result = validate(self.model, documents, self.rewards[name], self.oracle)
         position.validated_step = position.step
         position.start_metrics = position.start_metrics or dict(result.metrics)
         refusal = objection(result.metrics, position.start_metrics, stage)

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -14,6 +14,7 @@ from sumtone.scorers.repetition import repetition
 from sumtone.scorers.rouge import Rouge
 from sumtone.training.corpus import Document, examples_of
 from sumtone.training.losses import nll_loss
+from sumtone.training.oracle import Oracle
 from sumtone.training.recipe import Stage
 from sumtone.training.rewards import Reward
 
@@ -30,7 +31,7 @@ class Validation:
 
 @torch.no_grad()
 def validate(
-    model: Trainable, documents: Sequence[Document], rewards: Sequence[Reward], oracle: Callable[[str], float]
+    model: Trainable, documents: Sequence[Document], rewards: Sequence[Reward], oracle: Oracle
 ) -> Validation:
     """Decode greedily, and score the summaries of each style."""
     ordered = sorted(documents, key=lambda document: len(document[0].prompt.article))
@@ -45,10 +46,10 @@ def validate(
 
     rouge = Rouge("unicode")
     scores: dict[str, list[float]] = defaultdict(list)
-    for example, text in zip(examples, texts, strict=True):
+    for example, text, level in zip(examples, texts, oracle(texts), strict=True):
         style = example.prompt.style
         scores[f"rouge1/{style}"].append(100 * rouge.score(text, example.reference).rouge1.f1)
-        scores[f"oracle/{style}"].append(oracle(text))
+        scores[f"oracle/{style}"].append(level)
         scores[f"repetition/{style}"].append(repetition(text))
         scores[f"words/{style}"].append(len(text.split()))
     for reward in rewards:
