@@ -1,19 +1,21 @@
 """`sumtone summarize` and `sumtone restyle`."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from sumtone.cli.console import note
+from sumtone.cli.console import json_line, note
 from sumtone.errors import SumtoneError
 from sumtone.store.assets import DEFAULT_MODEL, RESTYLER
 
 if TYPE_CHECKING:
     from sumtone.pipeline.batch import Work
+    from sumtone.text.documents import Document, Failure
 
 commands = typer.Typer()
 
@@ -28,6 +30,10 @@ Output = Annotated[
 Model = Annotated[Path | None, typer.Option(metavar="DIR", help="A folder that `train` wrote.")]
 TextField = Annotated[str | None, typer.Option(metavar="NAME", help="A table's text column.")]
 NoCheck = Annotated[bool, typer.Option("--no-check", help="Do not check sentences against the source.")]
+Part = Annotated[
+    str,
+    typer.Option("--shard", metavar="I/N", help="Do only part I of N, counted from 1.", show_default=False),
+]
 
 
 @commands.command()
@@ -56,6 +62,7 @@ def summarize(
         typer.Option(help="Swap listed words where they fit, everywhere (as the paper does), or not at all."),
     ] = "fitting",
     no_check: NoCheck = False,
+    part: Part = "1/1",
 ) -> None:
     """Summarize documents in the register you ask for."""
     from sumtone.pipeline.result import requested_styles
@@ -78,7 +85,8 @@ def summarize(
         "--reword": reword,
         "--no-check": no_check,
     }
-    _run(inputs, load, folder, "json" if as_json else layout, output, text_field, options, evidence=evidence)
+    shown = "json" if as_json else layout
+    _run(inputs, load, folder, shown, output, text_field, part, options, evidence=evidence)
 
 
 @commands.command()
@@ -92,6 +100,7 @@ def restyle(
     model: Model = None,
     text_field: TextField = None,
     no_check: NoCheck = False,
+    part: Part = "1/1",
 ) -> None:
     """Rewrite texts in a register, without shortening them."""
     from sumtone.pipeline.restyler import Restyler
@@ -105,7 +114,7 @@ def restyle(
         return partial(Restyler.load(model, check=not no_check, progress=note)._stream, formality=formality)
 
     options = {"--formality": styles, "--no-check": no_check}
-    _run(inputs, load, folder, "json" if as_json else "whole", output, text_field, options)
+    _run(inputs, load, folder, "json" if as_json else "whole", output, text_field, part, options)
 
 
 def _run(
@@ -115,29 +124,49 @@ def _run(
     layout: str,
     output: Path | None,
     text_field: str | None,
+    part: str,
     options: dict[str, object],
     *,
     evidence: bool = False,
 ) -> None:
     """`options` are all those that change the results, so that a run is continued only with the same."""
     from sumtone.cli.results import Batches, Printer
-    from sumtone.pipeline.batch import Tally, in_batches, run_identity
+    from sumtone.pipeline.batch import Shard, Tally, in_batches, run_identity
     from sumtone.text.documents import count_documents, read_documents
     from sumtone.text.sources import gathered
 
+    shard = Shard.parse(part)
+    sharded = shard.count > 1
     if not inputs and sys.stdin.isatty():
         raise SumtoneError("no input; name a file, or pipe text in")
     inputs = inputs or [Path("-")]
+    if sharded and output and any(path.resolve() in output.resolve().parents for path in inputs):
+        raise SumtoneError(
+            f"{output} is in an input folder, where other shards would read it; put it outside"
+        )
     with gathered(inputs, output) as sources:
 
         def batches_from(start: Tally) -> Batches:
-            return in_batches(read_documents(sources, text_field), load, start)
+            return in_batches(shard.of(read_documents(sources, text_field)), load, start)
 
-        digest = any(map(Path.is_dir, inputs))
-        printer = Printer(layout, lambda: count_documents(sources), digest=digest, evidence=evidence)
+        digest = sharded or any(map(Path.is_dir, inputs))
+        printer = Printer(
+            layout, lambda: shard.size(count_documents(sources)), digest=digest, evidence=evidence
+        )
         if output is None:
             raise typer.Exit(printer.to_standard_output(batches_from(Tally())))
         shown = {"--format or --json": layout, "--evidence": evidence, "--text-field": text_field}
-        raise typer.Exit(
-            printer.to_file(batches_from, output, run_identity(sources, model) | options | shown)
-        )
+        run = run_identity(sources, model) | options | shown | {"--shard": asdict(shard)}
+        status = printer.to_file(batches_from, output, run)
+        if sharded and not output.exists():
+            _write_failures(output, shard.of(read_documents(sources, text_field)) if layout == "json" else ())
+        raise typer.Exit(status)
+
+
+def _write_failures(output: Path, items: Iterable["Document | Failure"]) -> None:
+    """A run with no summary leaves no file, but a shard's is needed to make the others' whole."""
+    from sumtone.store.atomic import atomic_file
+    from sumtone.text.documents import Failure
+
+    with atomic_file(output) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(json_line(asdict(item)) + "\n" for item in items if isinstance(item, Failure))

@@ -1,5 +1,6 @@
 """Many documents, some of which may be unreadable, in batches that a later run can take up."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from functools import cache
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
+from typing import Self
 
 from sumtone.errors import SumtoneError
 from sumtone.pipeline.audit import Audited
@@ -45,6 +47,33 @@ class Tally:
     def after(self, result: Summarized | Audited | Failure) -> "Tally":
         failed = isinstance(result, Failure)
         return Tally(self.done + (not failed), self.failed + failed, result.id)
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Every `count`th batch, beginning with batch `number`, counted from 1.
+
+    Whole batches are dealt out, since in int8 a summary depends on the others in its batch.
+    """
+
+    number: int = 1
+    count: int = 1
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        found = re.fullmatch(r"(\d{1,9})/(\d{1,9})", text.strip())
+        if not found or not 1 <= int(found[1]) <= int(found[2]):
+            raise SumtoneError(f"--shard takes I/N with I from 1 to N, such as 1/4; it was given {text!r}")
+        return cls(int(found[1]), int(found[2]))
+
+    def of(self, items: Iterable[Document | Failure]) -> Iterator[Document | Failure]:
+        return (item for position, item in enumerate(items) if self._has(position))
+
+    def size(self, total: int) -> int:
+        return sum(map(self._has, range(total)))
+
+    def _has(self, position: int) -> bool:
+        return position // DOCUMENTS_A_BATCH % self.count == self.number - 1
 
 
 Work = Callable[[list[Document]], Iterator[list[Summary]]]
