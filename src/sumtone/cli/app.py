@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sumtone.cli import evaluate, fit_content, fit_formality, score, serve, study, summarize, train
+from sumtone.cli import evaluate, fit_content, fit_formality, prepare, score, serve, study, summarize, train
 from sumtone.cli.console import note
 from sumtone.cli.exits import quiet_on_closed_pipe, quiet_on_interrupt
 from sumtone.errors import SumtoneError
@@ -21,6 +21,7 @@ def _group(description: str) -> typer.Typer:
 app = _group("Summaries in the register you ask for, and the toolkit that trains them.")
 app.add_typer(summarize.commands)
 app.add_typer(serve.commands)
+app.add_typer(prepare.commands)
 app.add_typer(train.commands)
 app.add_typer(evaluate.commands)
 
