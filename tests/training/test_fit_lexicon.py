@@ -27,6 +27,15 @@ def test_scores_are_signed_distances():
     assert scores(lexicon, "hot warm table cool cold") == pytest.approx([1, 0.6, 0, -0.8, -1], abs=1e-6)
 
 
+def test_zero_lies_between_two_short_lists_of_any_lengths():
+    hot, cold = (
+        {f"{end}{'x' * n}": [sign, n / 50] for n in range(12)} for end, sign in [("h", 1), ("c", -1)]
+    )
+    for count in range(1, 13):
+        lexicon = fit_lexicon(source(TABLE | hot | cold), Axis([*hot][:count], [*cold][:11]))
+        assert lexicon.word_score("cold") < 0 < lexicon.word_score("hot")
+
+
 def test_a_seed_without_a_vector_takes_its_label():
     assert fit_lexicon(source(), Axis(["hot"], ["cold", "isn't"])).word_score("isn't") == -1
 

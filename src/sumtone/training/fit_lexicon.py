@@ -115,10 +115,12 @@ def _distances(source: WordVectors, vocabulary: list[str], axis: Axis) -> NDArra
     model = svm.SVC(kernel="linear", C=_SVM_COST, class_weight="balanced")
     model.fit(unit[positive + negative], labels)
     distances: NDArray[np.float64] = unit @ model.coef_[0] + model.intercept_[0]
-    gap = distances[positive].mean() - distances[negative].mean()
-    if gap < 1e-9:
+    high, low = distances[positive].mean(), distances[negative].mean()
+    if high - low < 1e-9:
         raise SumtoneError("the vectors do not tell the two seed lists apart; give other seeds or vectors")
-    distances *= 2 / gap
+    if not low < 0 < high:  # Short lists lie wholly inside the margin, which leaves the intercept arbitrary.
+        distances -= (high + low) / 2
+    distances *= 2 / (high - low)
     return distances
 
 
