@@ -1,4 +1,4 @@
-"""CNN/Daily Mail (Hermann et al., 2015): its `.story` files, the lists that split them, and the hub's copy."""
+"""CNN/Daily Mail (Hermann et al., 2015): `.story` files, the lists that split them, and the hub's copy."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path

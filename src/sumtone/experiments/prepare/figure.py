@@ -24,8 +24,8 @@ def figure_page(ledger: Ledger, thresholds: tuple[float, float]) -> str:
     limit = max(1, math.ceil(2 * np.quantile(np.abs(ledger.score[usable]), 0.995))) / 2
     low, high = thresholds
     note = (
-        f'<p class="note">The lexical score of each summary. Below {low:.3f} it is labelled informal, and above '
-        f"{high:.3f} formal. Bars are shares of their own domain; the outer two take what lies beyond.</p>"
+        f'<p class="note">The lexical score of each summary. Below {low:.3f} it is labelled informal, '
+        f"and above {high:.3f} formal. Bars are shares of their own domain; the outer two take the rest.</p>"
     )
     figures = "".join(_panel(title, series, limit) for title, series in panels.items())
     return page("Formality of the corpus", f'{note}\n<div class="grid wide">{figures}</div>')

@@ -8,15 +8,15 @@ _AFTERTHOUGHT = re.compile(
     | [\[(*]edit(?:ed)?\s*\d*[\])*]                        # [edit]
     | \b(?-i:EDIT(?:ED)?)\d*\b
     | (?:^|[.!?]\s+)edited\ (?:for|to)\b
-    # These open ordinary summaries too, so they count only after a sentence.
-    | [.!?)\n][\s*_\[(]*(?:updated?[\s#]*\d*[\s*_\])]*:|p\.\ ?s\.|ps:)
+    # These open news highlights too, so they count only after a sentence's stop.
+    | [.!?)][\s*_\[(]*(?:updated?[\s#]*\d*[\s*_\])]*:|p\.\ ?s\.|ps:)
     """,
     re.IGNORECASE | re.VERBOSE,
 )
 _POINTER = re.compile(
     r"""
       \b(?:read|see|in|says)\ (?:the\ )?(?:\w+\ )?title\W*$
-    | ^\W*(?:the\ )?title(?:\W*$|\ (?:says|sums|is|explains|pretty|basically)\b)
+    | ^\W*(?:the\ )?title(?:\W*$|\ (?:says|sums|explains|.*explanatory)\b)
     | ^\W*(?:(?:just|go|please|no|nope|none)\W+)*read\ (?:it|the\ (?:\w+\ )?(?:post|thing|story))\b
     | ^\W*see\ above\b
     """,
