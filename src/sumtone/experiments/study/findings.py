@@ -55,7 +55,9 @@ def _scopes(collected: Collected) -> dict[str | None, list[list[Ratings]]]:
     if not collected.ratings:
         counts = sum(collected.raters.values(), Counter[str]())
         if not counts["failed_check"] and not counts["too_fast"]:
-            raise SumtoneError("there are no answers to count; put the raters' files in the answers folder")
+            usual = "put the raters' files in the answers folder"
+            remedy = "see the errors above" if collected.errors else usual
+            raise SumtoneError(f"there are no answers to count; {remedy}")
         raise SumtoneError(
             f"every answer was rejected: {counts['failed_check']} for the attention question, and "
             f"{counts['too_fast']} for taking under {collected.min_seconds} s; "
