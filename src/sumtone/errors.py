@@ -19,6 +19,4 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise SumtoneError(
-            f'{module} is not installed; in the sumtone folder, run: pip install ".[{extra}]"'
-        ) from error
+        raise SumtoneError(f'{module} is not installed; run: pip install "sumtone[{extra}]"') from error

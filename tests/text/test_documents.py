@@ -393,7 +393,7 @@ def test_an_archive_that_expands_hugely_is_refused(read):
 )
 def test_a_missing_extra_is_named(read, monkeypatch, module, name, content):
     monkeypatch.setitem(sys.modules, module, None)
-    assert read(name, content)[0].error.endswith('pip install ".[documents]"')
+    assert read(name, content)[0].error.endswith('pip install "sumtone[documents]"')
 
 
 def test_a_folder_is_read_in_order_without_clutter_and_counted(read):

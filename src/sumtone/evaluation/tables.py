@@ -19,7 +19,7 @@ _LATEX = {
 }
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
@@ -31,7 +31,7 @@ def terminal(results: Results) -> str:
             rows.append(
                 [
                     "" if index else found.label,
-                    _one_line(system),
+                    one_line(system),
                     wording.score(found, cell),
                     wording.interval(found, cell),
                     wording.difference(found, cell),
@@ -48,7 +48,7 @@ def terminal(results: Results) -> str:
         )
     lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
     notes = [*wording.notes(results, marks=False), f"Signature: {results.signature}"]
-    return "\n".join([*lines, "", *map(_one_line, notes)])
+    return "\n".join([*lines, "", *map(one_line, notes)])
 
 
 @dataclass(frozen=True)
@@ -80,31 +80,31 @@ def _paper_rows(results: Results, measures: list[Measure], markup: _Markup) -> l
     return [list(row) for row in zip(*columns, strict=True)]
 
 
-def _markdown_text(text: str) -> str:
+def markdown_text(text: str) -> str:
     # Numeric references are inert in every dialect, where some do not know every backslash escape.
     special = r"[\\`*\[\]>|&~$#!@:]|<(?! )|(?<![^\W_])_|_(?![^\W_])|(?<=www)\."
-    return re.sub(special, lambda mark: f"&#{ord(mark.group())};", _one_line(text))
+    return re.sub(special, lambda mark: f"&#{ord(mark.group())};", one_line(text))
 
 
 def markdown(results: Results) -> str:
     header, *rows = _paper_rows(
-        results, results.measures, _Markup(_markdown_text, str, bold="**%s**", small="%s")
+        results, results.measures, _Markup(markdown_text, str, bold="**%s**", small="%s")
     )
     rule = [":--", *["--:"] * (len(header) - 1)]
     lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
-    notes = _markdown_text(" ".join(wording.notes(results, marks=True)))
-    signature = _one_line(results.signature).replace("`", "'")
+    notes = markdown_text(" ".join(wording.notes(results, marks=True)))
+    signature = one_line(results.signature).replace("`", "'")
     return "\n".join([*lines, "", notes, "", f"Signature: `{signature}`"])
 
 
-def _latex_text(text: str) -> str:
-    return "".join(_LATEX.get(character, character) for character in _one_line(text))
+def latex_text(text: str) -> str:
+    return "".join(_LATEX.get(character, character) for character in one_line(text))
 
 
 def _tabular(results: Results, measures: list[Measure]) -> str:
     markup = _Markup(
-        _latex_text,
-        lambda text: _latex_text(text).replace("-", "$-$"),
+        latex_text,
+        lambda text: latex_text(text).replace("-", "$-$"),
         bold=r"\textbf{%s}",
         small=r"{\scriptsize %s}",
     )
@@ -121,11 +121,11 @@ def latex(results: Results) -> str:
     panels += [[found] for found in results.measures if found.formality_range]
     return "\n".join(
         [
-            f"% {_one_line(results.signature)}",
+            f"% {one_line(results.signature)}",
             r"\begin{table*}",
             r"\centering\small",
             "\n\\par\\medskip\n".join(_tabular(results, panel) for panel in panels),
-            rf"\caption{{{_latex_text(' '.join(wording.notes(results, marks=True)))}}}",
+            rf"\caption{{{latex_text(' '.join(wording.notes(results, marks=True)))}}}",
             r"\end{table*}",
         ]
     )

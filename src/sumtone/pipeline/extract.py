@@ -28,11 +28,8 @@ def extract(sizes: Sequence[int], found: Assessment, context: Context, budget: i
     used = 0
 
     def worth(index: int) -> float:
-        return (
-            found.scores[index]
-            * (1 - _REDUNDANCY * overlap[index] ** 2)
-            / max(sizes[index], _FEW_WORDS) ** _PRICE
-        )
+        price: float = max(sizes[index], _FEW_WORDS) ** _PRICE
+        return found.scores[index] * (1 - _REDUNDANCY * overlap[index] ** 2) / price
 
     for waiting, room in ((keys, budget * _KEY_SHARE * (1 - found.news / 2)), (list(overlap), budget)):
         while waiting and room - used >= _FEW_WORDS:

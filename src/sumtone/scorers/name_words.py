@@ -62,7 +62,8 @@ def word_lists() -> WordLists:
 
 
 def tokens(text: str) -> list[Token]:
-    found, done = [], 0
+    found: list[Token] = []
+    done = 0
     for match in _TOKEN.finditer(text):
         key, written = _normalised(match.group())
         start = match.start()

@@ -18,7 +18,7 @@ class PairTokens:
         self._tokenizer = Tokenizer.from_file(str(path))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self._first, self._separator = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        self._first, self._separator = self._tokenizer.encode("").ids  # [CLS] and [SEP].
 
     def encode(self, text: str) -> Ids:
         # A lone surrogate would raise, and "[SEP]" in a text would be the control token.
