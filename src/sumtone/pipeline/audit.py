@@ -9,7 +9,7 @@ from pathlib import Path
 from sumtone.errors import SumtoneError
 from sumtone.pipeline.result import Sentence, cited
 from sumtone.scorers.support import Checker, Grounds
-from sumtone.text.documents import TEXT_COLUMNS, Failure, is_blank, row_document, table_rows
+from sumtone.text.documents import TEXT_COLUMNS, Document, Failure, is_blank, row_document, table_rows
 from sumtone.text.sentences import split_sentences
 from sumtone.text.sources import gathered
 from sumtone.text.wraps import unwrap
@@ -49,9 +49,13 @@ def audit(
             except SumtoneError as error:
                 yield Failure(document.id, str(error))
                 continue
-            grounds, sentences = grounds_of(document.text), []
-            for text in filterfalse(is_blank, split_sentences(unwrap(summary))):
-                verdict = checker().verdict(grounds, text)
-                sentences.append(cited(text, verdict, grounds.evidence(verdict), document))
-            weakest = min(sentence.support for sentence in sentences)
-            yield Audited(document.id, weakest, all(each.supported for each in sentences), sentences)
+            yield audited(document, grounds_of(document.text), summary, checker())
+
+
+def audited(document: Document, grounds: Grounds, summary: str, checker: Checker) -> Audited:
+    sentences = []
+    for text in filterfalse(is_blank, split_sentences(unwrap(summary))):
+        verdict = checker.verdict(grounds, text)
+        sentences.append(cited(text, verdict, grounds.evidence(verdict), document))
+    weakest = min(sentence.support for sentence in sentences)
+    return Audited(document.id, weakest, all(each.supported for each in sentences), sentences)

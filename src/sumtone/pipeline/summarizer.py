@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from sumtone.errors import SumtoneError
 from sumtone.models.protocols import Generator, Prompt
@@ -22,6 +23,14 @@ from sumtone.text.passage import joined
 DOCUMENTS_A_BATCH = 16
 # Given less than a summary's worth of text, the model makes the rest up.
 _TOO_SHORT = 40
+
+
+class Order(NamedTuple):
+    """A document, and the summaries wanted of it. Those in one batch may differ."""
+
+    document: Document
+    styles: list[str]
+    max_words: int | None
 
 
 class Summarizer:
@@ -88,13 +97,13 @@ class Summarizer:
         styles = requested_styles(self._dial.styles, formality)
         remaining = iter(documents)
         while batch := list(islice(remaining, DOCUMENTS_A_BATCH)):
-            summaries = self._batch(batch, styles, max_words)
+            summaries = self._batch([Order(document, styles, max_words) for document in batch])
             yield from (summaries[at : at + len(styles)] for at in range(0, len(summaries), len(styles)))
 
-    def _batch(self, documents: list[Document], styles: list[str], max_words: int | None) -> list[Summary]:
+    def _batch(self, orders: list[Order]) -> list[Summary]:
         drafts: list[Draft] = []
         sections: list[tuple[Draft, Prompt]] = []
-        for document in documents:
+        for document, styles, max_words in orders:
             grounds = Grounds(document.text)
             current = {at: each for at, each in enumerate(grounds.passages) if at not in grounds.stale}
             sources = [joined(section) for section in plan([*current.values()], max_words)]
