@@ -78,7 +78,7 @@ def summarize(
         loaded = Summarizer.load(model, check=not no_check, rerank=rerank, reword=reword, progress=note)
         return partial(loaded._stream, formality=formality, max_words=max_words)
 
-    options = {
+    options: dict[str, object] = {
         "--formality": styles,
         "--max-words": max_words,
         "--rerank": rerank,
@@ -113,7 +113,7 @@ def restyle(
     def load() -> "Work":
         return partial(Restyler.load(model, check=not no_check, progress=note)._stream, formality=formality)
 
-    options = {"--formality": styles, "--no-check": no_check}
+    options: dict[str, object] = {"--formality": styles, "--no-check": no_check}
     _run(inputs, load, folder, "json" if as_json else "whole", output, text_field, part, options)
 
 
