@@ -5,11 +5,11 @@ from pathlib import Path
 from sumtone.errors import SumtoneError, first_line
 
 
-def fetch_split(name: str, split: str) -> list[Path]:
-    """The files of one split of a data set that has a single configuration."""
+def fetch_split(name: str, split: str, configuration: str = "*") -> list[Path]:
+    """The files of one split. A data set with several configurations needs one named."""
     from huggingface_hub import snapshot_download
 
-    pattern = f"*/{split}-*.parquet"
+    pattern = f"{configuration}/{split}-*.parquet"
     try:
         folder = snapshot_download(name, repo_type="dataset", allow_patterns=[pattern])
     except Exception as error:  # The hub client passes on its HTTP library's own errors.

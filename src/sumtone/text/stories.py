@@ -17,11 +17,7 @@ HUB_NAME, _HUB_CONFIGURATION = "abisee/cnn_dailymail", "3.0.0"
 def hub_files() -> list[Path]:
     """Parquet files, each named after its split."""
     require("pyarrow", "train")  # Before the download, not after it.
-    files = [file for split in SPLITS for file in fetch_split(HUB_NAME, split)]
-    wanted = [file for file in files if file.parent.name == _HUB_CONFIGURATION]
-    if not wanted:
-        raise SumtoneError(f"{HUB_NAME} has no version {_HUB_CONFIGURATION}; give the corpus's files instead")
-    return wanted
+    return [file for split in SPLITS for file in fetch_split(HUB_NAME, split, _HUB_CONFIGURATION)]
 
 
 def is_address_list(head: bytes) -> bool:
