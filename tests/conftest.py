@@ -38,7 +38,7 @@ def _scratch_cache(request, monkeypatch, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def smoke_model(tmp_path_factory):
-    from sumtone.training.recipe import load_recipe
+    from sumtone.training.recipe_files import load_recipe
     from sumtone.training.trainer import train
 
     folder = tmp_path_factory.mktemp("smoke")

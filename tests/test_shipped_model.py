@@ -8,7 +8,7 @@ from sumtone.pipeline.summarizer import DEFAULT_MODEL
 from sumtone.scorers.judge import Judge
 from sumtone.store.assets import ASSETS
 from sumtone.store.manifest import Manifest
-from sumtone.training.recipe import load_recipe
+from sumtone.training.recipe_files import load_recipe
 
 EXAMPLE = ASSETS / "example.txt"
 

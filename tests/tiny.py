@@ -5,8 +5,10 @@ import json
 import torch
 
 from sumtone.models.backbone import Backbone
+from sumtone.models.pointer.model import PointerGenerator, control_of, framing_of
+from sumtone.models.pointer.vocabulary import Vocabulary
 from sumtone.models.seq2seq import Seq2Seq
-from sumtone.store.manifest import Adapter, Manifest
+from sumtone.store.manifest import Adapter, Manifest, Pointer
 from sumtone.training.recipe import Recipe
 
 STYLES = ["formal", "neutral", "informal"]
@@ -88,6 +90,25 @@ def adapted(base, placement="prefix", *, encoder=False, window=400):
     torch.manual_seed(1)
     for weight in model.weights().values():
         weight.data = (0.1 * torch.randn_like(weight)).half().float()
+    return model
+
+
+def pointer(placement="symmetric", *, words=20, steps=12, fewest=0, coverage=True):
+    """A random pointer-generator whose dimensions all differ, with weights so large that inputs matter."""
+    manifest = Manifest(
+        kind="pointer",
+        base=None,
+        adapter=None,
+        pointer=Pointer(embedding_size=3, hidden_size=5, min_summary_tokens=fewest),
+        control=control_of(placement, STYLES),
+        framing=framing_of(400, steps),
+        own_lexicon=False,
+        recipe={},
+    )
+    model = PointerGenerator(Vocabulary.of(TEXTS, words), manifest)
+    torch.manual_seed(0)
+    for name, weight in model.weights().items():
+        weight.data.normal_(std=0.7 if coverage or name != "coverage" else 0)
     return model
 
 

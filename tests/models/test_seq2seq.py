@@ -7,9 +7,10 @@ import transformers
 
 from sumtone.errors import SumtoneError
 from sumtone.models.backbone import Backbone
+from sumtone.models.draws import draw
 from sumtone.models.protocols import Prompt
 from sumtone.models.runtime import Runtime
-from sumtone.models.seq2seq import Seq2Seq, _draw
+from sumtone.models.seq2seq import Seq2Seq
 
 PROMPTS = [Prompt(row["article"], style) for row in (tiny.ROWS[0], tiny.ROWS[4]) for style in tiny.STYLES]
 SUMMARIES = [row[style] for row in (tiny.ROWS[0], tiny.ROWS[4]) for style in tiny.STYLES]
@@ -22,7 +23,7 @@ def base(request, tmp_path_factory):
 
 def score(model, prompts=PROMPTS, summaries=SUMMARIES):
     with torch.no_grad():
-        log_probs, mask = model.log_probs(model.encode(prompts), [model.target(text) for text in summaries])
+        log_probs, mask = model.log_probs(model.encode(prompts), [*map(model.target, prompts, summaries)])
     return [row[real] for row, real in zip(log_probs, mask, strict=True)]
 
 
@@ -35,7 +36,7 @@ def test_batched_shared_attention_equals_stock_transformers_one_at_a_time(base, 
     stock = transformers.AutoModelForSeq2SeqLM.from_pretrained(base, attn_implementation="eager")
     stock.load_state_dict(model.merged().state_dict())
     for prompt, summary, found in zip(PROMPTS, SUMMARIES, ours, strict=False):
-        start, target = model.codec.decoder_start(prompt.style), model.target(summary)
+        start, target = model.codec.decoder_start(prompt.style), model.target(prompt, summary)
         logits = stock(
             torch.tensor([model.codec.source(prompt)]), decoder_input_ids=torch.tensor([start + target[:-1]])
         ).logits[0, len(start) - 1 :]
@@ -48,27 +49,24 @@ def test_the_sampler_sees_the_probabilities_that_the_scorer_gives(base):
     model = tiny.adapted(base)
     seen = []
 
-    def draw(logits):
-        tokens = _draw(logits)
+    def watched(logits):
+        tokens = draw(logits.softmax(-1), torch.rand(len(logits)))
         seen.append(logits.log_softmax(-1)[range(len(tokens)), tokens])
         return tokens
 
     encoded = model.encode(PROMPTS)
-    log_probs, mask = model.log_probs(encoded, model._roll_out(encoded, 2, draw))
+    log_probs, mask = model.log_probs(encoded, model._roll_out(encoded, 2, watched))
     torch.testing.assert_close(log_probs[mask], torch.stack(seen, dim=1)[mask], atol=1e-4, rtol=0)
 
 
 def test_draws_follow_the_whole_distribution():
-    torch.manual_seed(0)
-    wanted = torch.tensor([0.5, 0.0, 0.3, 0.2])
-    shares = _draw(wanted.log().expand(20_000, -1)).bincount() / 20_000
-    torch.testing.assert_close(shares, wanted, atol=0.01, rtol=0)
-    assert shares[1] == 0
+    chances = torch.tensor([0.0, 0.5, 0.0, 0.375, 0.125, 0.0])
+    assert draw(chances.expand(8, -1), torch.arange(8) / 8).bincount().tolist() == [0, 4, 0, 3, 1]
 
 
 def test_dropout_is_on_only_when_asked_for(base):
     model = tiny.adapted(base)
-    encoded, targets = model.encode(PROMPTS), [model.target(text) for text in SUMMARIES]
+    encoded, targets = model.encode(PROMPTS), [*map(model.target, PROMPTS, SUMMARIES)]
     before, noisy, after = (model.log_probs(encoded, targets, dropout=on)[0] for on in (False, True, False))
     assert torch.equal(before, after)
     assert not torch.equal(before, noisy)
@@ -76,7 +74,7 @@ def test_dropout_is_on_only_when_asked_for(base):
 
 def test_a_huge_state_on_padding_gets_no_weight(base):
     model = tiny.adapted(base)
-    encoded, targets = model.encode(PROMPTS), [model.target(text) for text in SUMMARIES]
+    encoded, targets = model.encode(PROMPTS), [*map(model.target, PROMPTS, SUMMARIES)]
     before, _ = model.log_probs(encoded, targets)
     padding = encoded.mask[:, 0, 0] < 0
     assert padding.any()
@@ -88,7 +86,7 @@ def test_bfloat16_is_close_to_float32_and_trains_float32_weights(base):
     exact = torch.cat(score(tiny.adapted(base)))
     model = tiny.adapted(base).to(torch.device("cpu"), torch.bfloat16)
     assert 0 < (torch.cat(score(model)) - exact).abs().mean() < 0.15
-    model.log_probs(model.encode(PROMPTS), [model.target(text) for text in SUMMARIES])[0].sum().backward()
+    model.log_probs(model.encode(PROMPTS), [*map(model.target, PROMPTS, SUMMARIES)])[0].sum().backward()
     assert all(w.grad.dtype == torch.float32 and w.grad.isfinite().all() for w in model.weights().values())
 
 
@@ -104,7 +102,7 @@ def test_the_float32_conversion_equals_the_original(base, placement, tmp_path):
     model = tiny.adapted(base, placement)
     model.save(tmp_path)
     runtime = Runtime(tmp_path, "float32")
-    greedy = [model.text(target) for target in model.greedy(model.encode(PROMPTS))]
+    greedy = [*map(model.text, PROMPTS, model.greedy(model.encode(PROMPTS)))]
     assert len(set(greedy)) > 1
     assert [found[0].text for found in runtime.search(PROMPTS, beams=1)] == greedy
     (converted,) = runtime.score(PROMPTS[0], ["The park"])

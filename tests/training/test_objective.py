@@ -26,16 +26,16 @@ class Coin:
         ids = torch.tensor(targets)
         return self.logits.log_softmax(0)[ids], torch.ones_like(ids, dtype=torch.bool)
 
-    def sample(self, encoded, count):
+    def sample(self, encoded, count, seeds):
         return torch.multinomial(self.logits.softmax(0), encoded * count, replacement=True)[:, None].tolist()
 
     def greedy(self, encoded):
         return [[int(self.logits.argmax())]] * encoded
 
-    def target(self, summary):
+    def target(self, prompt, summary):
         return ["ab".index(summary)]
 
-    def text(self, target):
+    def text(self, prompt, target):
         return "ab"[target[0]]
 
 
@@ -51,7 +51,7 @@ def chance_of_b(rewards, **settings):
     optimizer = torch.optim.SGD([model.logits], lr=0.3)
     logs = []
     for step in range(60):
-        loss, log = objective.loss(BATCH, step)
+        loss, log = objective.loss(BATCH, step, range(4))
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()

@@ -8,7 +8,7 @@ from sumtone.errors import SumtoneError
 from sumtone.pipeline.register import Dial
 from sumtone.scorers.formality import Lexicon
 from sumtone.training.oracle import function_oracle
-from sumtone.training.recipe import load_recipe
+from sumtone.training.recipe_files import load_recipe
 from sumtone.training.trainer import train
 
 CLASSES = ["long", "medium", "short"]

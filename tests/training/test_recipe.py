@@ -1,7 +1,7 @@
 import pytest
 
 from sumtone.errors import SumtoneError
-from sumtone.training.recipe import load_recipe
+from sumtone.training.recipe_files import bundled_recipes, load_recipe
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,7 @@ from sumtone.training.recipe import load_recipe
         ("stages.rl.rewards=[{name='formality', direction='up'}]", "direction must be one of"),
         ("precision=float16", "precision: .*'float32' or 'bfloat16', not 'float16'"),
         ("model.start=runs/a", "model: set either base"),
+        ("model.hidden_size=8", "tiny-bart has no use for hidden_size"),
         ("style.thresholds=[1, 0]", "style: give the lower"),
         ("format_version=2", "upgrade sumtone"),
         ("stages.xe.steps.x=1", "steps is not a table"),
@@ -47,6 +48,27 @@ def test_paths_in_a_file_are_relative_to_it_and_hub_names_stay(tmp_path):
     assert recipe.data.train == str(tmp_path / "t.csv")
 
 
+def test_a_recipe_extends_another_key_by_key(tmp_path):
+    (tmp_path / "common").mkdir()
+    (tmp_path / "common/base.toml").write_text('extends = "smoke"\ndata.train = "t.csv"\nstages.rl.kl = 0.5')
+    (tmp_path / "mine.toml").write_text(
+        'extends = "common/base.toml"\nstages.last.steps = 1\nstages.rl.rewards = ["rouge2"]'
+    )
+    recipe = load_recipe(str(tmp_path / "mine.toml"))
+    assert list(recipe.stages) == ["xe", "rl", "last"]
+    rl = recipe.stages["rl"]
+    assert (rl.steps, rl.kl, [reward.name for reward in rl.rewards]) == (6, 0.5, ["rouge2"])
+    assert recipe.data.train == str(tmp_path / "common/t.csv")
+    (tmp_path / "common/base.toml").write_text('extends = "../mine.toml"')
+    with pytest.raises(SumtoneError, match="extends itself"):
+        load_recipe(str(tmp_path / "mine.toml"))
+
+
+@pytest.mark.parametrize("name", bundled_recipes())
+def test_every_bundled_recipe_is_valid(name):
+    assert load_recipe(name, ["data.train=a", "data.validation=b"]).stages
+
+
 def test_the_shipped_models_recipe_needs_only_its_data():
     with pytest.raises(SumtoneError, match=r"data\.train is missing"):
         load_recipe("registers")
@@ -55,7 +77,7 @@ def test_the_shipped_models_recipe_needs_only_its_data():
 
 def test_a_bad_recipe_stops_the_command_before_any_work(cli, tmp_path):
     (tmp_path / "bad.toml").write_text("[model\n")
-    for name, message in [(tmp_path / "bad.toml", "line 1"), ("smoek", "one of: registers, smoke")]:
+    for name, message in [(tmp_path / "bad.toml", "line 1"), ("smoek", "registers, restyle, smoke")]:
         result = cli("train", name, "--out", tmp_path / "run")
         assert (result.returncode, result.stderr.count("\n")) == (2, 1)
         assert message in result.stderr

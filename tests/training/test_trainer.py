@@ -67,7 +67,7 @@ def test_one_model_learns_to_write_the_register_asked_for(tmp_path, control):
     )
     model = Seq2Seq.load(tmp_path / "run")
     written = model.greedy(model.encode([Prompt(row["article"], style) for style in tiny.STYLES]))
-    assert [model.text(target) for target in written] == [row[style] for style in tiny.STYLES]
+    assert [model.codec.text(target) for target in written] == [row[style] for style in tiny.STYLES]
 
 
 @pytest.mark.parametrize("family", ["bart", "t5"])

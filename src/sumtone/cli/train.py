@@ -1,5 +1,6 @@
 """`sumtone train`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -23,7 +24,7 @@ def train(
     ] = None,
 ) -> None:
     """Train a model by a recipe. Run the same command again to resume."""
-    from sumtone.training.recipe import load_recipe
+    from sumtone.training.recipe_files import load_recipe
 
     checked = load_recipe(recipe, overrides or [])
 
@@ -33,4 +34,5 @@ def train(
         finished = trainer.train(
             checked, out, device=device, minutes=minutes, reporter=trainer.Reporter(note, progress)
         )
-    note(f"finished; use it with --model {out}" if finished else "paused; run the same command to resume")
+    if os.environ.get("RANK", "0") == "0":  # Under torchrun, one process speaks for all.
+        note(f"finished; use it with --model {out}" if finished else "paused; run the same command to resume")

@@ -16,6 +16,7 @@ class _InMemory(TransformersConverter):  # type: ignore[misc]
     def __init__(self, network: Any, tokenizer: Any, scratch: Path) -> None:
         # The converter reads the architecture from disk, and expects a key that transformers 5 has dropped.
         network.config.normalize_before = getattr(network.config, "normalize_before", False)
+        network.config.dtype = network.dtype  # Or it falls back on a deprecated key, with a warning.
         network.config.save_pretrained(scratch)
         super().__init__(str(scratch))
         self._network, self._tokenizer = network, tokenizer

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -51,16 +51,24 @@ class Trainable(Protocol):
     def log_probs(
         self, encoded: Any, targets: Sequence[Sequence[int]], *, dropout: bool = False
     ) -> tuple[Tensor, Tensor]:
-        """Each target token's log-probability, and a mask that is false on padding: both (targets, steps)."""
+        """Each target token's log-probability, and a mask of those that count: both (targets, steps)."""
 
-    def sample(self, encoded: Any, count: int) -> list[list[int]]:
-        """`count` targets a prompt, from exactly the distribution that `log_probs` scores."""
+    def sample(self, encoded: Any, count: int, seeds: Sequence[int]) -> list[list[int]]:
+        """`count` targets a prompt, by its seed, from exactly the distribution that `log_probs` scores."""
 
     def greedy(self, encoded: Any) -> list[list[int]]: ...
 
-    def target(self, summary: str) -> list[int]:
+    def target(self, prompt: Prompt, summary: str) -> list[int]:
         """A summary's tokens, end token included."""
 
-    def text(self, target: Sequence[int]) -> str: ...
+    def text(self, prompt: Prompt, target: Sequence[int]) -> str: ...
 
     def save(self, folder: Path) -> None: ...
+
+
+@runtime_checkable
+class Covering(Protocol):
+    """A model that can be trained not to attend twice to the same place."""
+
+    def covered(self, encoded: Any, targets: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor, Tensor]:
+        """What `log_probs` gives, with coverage on, and the attention: (targets, steps, source)."""

@@ -14,9 +14,11 @@ from torch.nn.utils.rnn import pad_sequence
 
 from sumtone.models.backbone import Backbone
 from sumtone.models.codec import Codec
+from sumtone.models.draws import draw, uniform_points
 from sumtone.models.protocols import Prompt
+from sumtone.models.saved import load_weights
 from sumtone.store.atomic import atomic_file
-from sumtone.store.manifest import MODEL_FORMAT, WEIGHTS, Adapter, Manifest, damaged
+from sumtone.store.manifest import MODEL_FORMAT, WEIGHTS, Adapter, Manifest
 from sumtone.store.tensors import read_tensors, write_tensors
 
 _ENCODER_CACHE_BYTES = 2 * 1024**3
@@ -38,7 +40,7 @@ class Seq2Seq:
         self.network = backbone.network.eval()
         self.codec = Codec(backbone.tokenizer.backend_tokenizer, manifest.framing, manifest.control)
         self._lora = self._adapt(manifest.adapter) if manifest.adapter else None
-        self._device, self._dtype = torch.device("cpu"), torch.float32
+        self._device, self.dtype = torch.device("cpu"), torch.float32
         self._frozen_encoder = bool(manifest.adapter and not manifest.adapter.encoder)
         self._states: dict[tuple[int, ...], Tensor] = {}
         self._cached_bytes = 0
@@ -51,16 +53,11 @@ class Seq2Seq:
         return LoraModel(self.network, config, "default")
 
     @classmethod
-    def load(cls, folder: Path) -> "Seq2Seq":
-        manifest = Manifest.read(folder)
+    def load(cls, folder: Path, manifest: Manifest | None = None) -> "Seq2Seq":
+        manifest = manifest or Manifest.read(folder)
         arrays, _ = read_tensors(folder / WEIGHTS, MODEL_FORMAT)  # Before the base model's long download.
         model = cls(Backbone.of(manifest, folder), manifest)
-        weights = model.weights()
-        if {name: a.shape for name, a in arrays.items()} != {name: w.shape for name, w in weights.items()}:
-            raise damaged(folder / WEIGHTS, "its tensors do not fit the model in the manifest")
-        with torch.no_grad():
-            for name, weight in weights.items():
-                weight.copy_(torch.tensor(arrays[name]))
+        load_weights(model.weights(), arrays, folder)
         return model
 
     def save(self, folder: Path) -> None:
@@ -80,7 +77,7 @@ class Seq2Seq:
 
     def to(self, device: torch.device, dtype: torch.dtype) -> "Seq2Seq":
         """Multiply in `dtype`. Trained weights, layer norms and the residual stream stay in float32."""
-        self._device, self._dtype = device, dtype
+        self._device, self.dtype = device, dtype
         for layer in self.network.modules():
             if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
                 layer.to(dtype)  # Or autocast would convert these weights again at every call.
@@ -93,14 +90,14 @@ class Seq2Seq:
         trained = ((name, weight) for name, weight in self.network.named_parameters() if weight.requires_grad)
         return {name.replace(".default.", "."): weight for name, weight in trained}
 
-    def target(self, summary: str) -> list[int]:
+    def target(self, prompt: Prompt, summary: str) -> list[int]:
         return self.codec.target(summary)
 
-    def text(self, target: Sequence[int]) -> str:
+    def text(self, prompt: Prompt, target: Sequence[int]) -> str:
         return self.codec.text(target)
 
     def _autocast(self) -> torch.autocast:
-        return torch.autocast(self._device.type, torch.bfloat16, enabled=self._dtype == torch.bfloat16)
+        return torch.autocast(self._device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
 
     def _pad(self, rows: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
         ids = pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=-1)
@@ -112,7 +109,7 @@ class Seq2Seq:
         if states is None:
             with torch.no_grad():
                 output = self.network.get_encoder()(torch.tensor([source], device=self._device))
-            states = output.last_hidden_state[0].to("cpu", self._dtype)
+            states = output.last_hidden_state[0].to("cpu", self.dtype)
             self._states[source] = states
             self._cached_bytes += states.nbytes
             while self._cached_bytes > _ENCODER_CACHE_BYTES:
@@ -130,7 +127,7 @@ class Seq2Seq:
                 states = pad_sequence([self._frozen_states(source) for source in sources], batch_first=True)
             else:
                 states = self.network.get_encoder()(ids, attention_mask=real).last_hidden_state
-        mask = torch.zeros_like(real, dtype=self._dtype).masked_fill(~real, torch.finfo(self._dtype).min)
+        mask = torch.zeros_like(real, dtype=self.dtype).masked_fill(~real, torch.finfo(self.dtype).min)
         starts, _ = self._pad([self.codec.decoder_start(prompt.style) for prompt in prompts])
         return Encoded(states.to(self._device), mask[:, None, None], starts)
 
@@ -158,8 +155,10 @@ class Seq2Seq:
         ]  # Padding the ids is cheaper than slicing logits.
         return logits.log_softmax(-1, dtype=torch.float32).gather(-1, wanted)[:, given:, 0], real
 
-    def sample(self, encoded: Encoded, count: int) -> list[list[int]]:
-        return self._roll_out(encoded, count, _draw)
+    def sample(self, encoded: Encoded, count: int, seeds: Sequence[int]) -> list[list[int]]:
+        points = uniform_points(seeds, count, self.manifest.framing.max_summary_tokens).flatten(0, 1)
+        steps = iter(points.T.to(self._device))
+        return self._roll_out(encoded, count, lambda logits: draw(logits.softmax(-1), next(steps)))
 
     def greedy(self, encoded: Encoded) -> list[list[int]]:
         return self._roll_out(encoded, 1, lambda logits: logits.argmax(-1))
@@ -180,10 +179,3 @@ class Seq2Seq:
                 inputs, cache = steps[-1][:, None], output.cache
         rows = torch.stack(steps, dim=1).tolist()
         return [row[: row.index(end) + 1] if end in row else row for row in rows]
-
-
-def _draw(logits: Tensor) -> Tensor:
-    """One token a row, by inverting the cumulative distribution: `multinomial` draws a number per word."""
-    cumulative = logits.softmax(-1).cumsum(-1)
-    points = torch.rand(len(logits), 1, device=logits.device) * cumulative[:, -1:]
-    return torch.searchsorted(cumulative, points, right=True)[:, 0].clamp(max=logits.shape[1] - 1)

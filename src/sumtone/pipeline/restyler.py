@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sumtone.errors import SumtoneError
 from sumtone.models.protocols import Generator, Hypothesis, Prompt
+from sumtone.models.saved import load_generator
 from sumtone.pipeline.inputs import as_documents, opening_warnings, to_standard_error
 from sumtone.pipeline.register import Dial
 from sumtone.pipeline.result import Summary, cited, requested_styles
@@ -42,11 +43,9 @@ class Restyler:
         progress: Callable[[str], None] | None = None,
     ) -> "Restyler":
         """Load the shipped restyler, or a folder that `sumtone train restyle` wrote."""
-        from sumtone.models.runtime import Runtime
-
         folder, note = RESTYLER if model is None else Path(model), progress or to_standard_error
         dial = Dial.of(folder, "restyle")
-        runtime = Runtime(folder, note=note)
+        runtime = load_generator(folder, note)
         return cls(lambda: runtime, dial, Checker.load(note=note) if check else None)
 
     def restyle(self, text: str, formality: str) -> Summary:

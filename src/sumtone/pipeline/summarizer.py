@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sumtone.errors import SumtoneError
 from sumtone.models.protocols import Generator, Prompt
+from sumtone.models.saved import load_generator
 from sumtone.pipeline.draft import Draft
 from sumtone.pipeline.inputs import as_documents, to_standard_error
 from sumtone.pipeline.register import BEAMS, Dial, Rewording
@@ -62,16 +63,16 @@ class Summarizer:
         or not at all. The first use of a model downloads and converts it, and tells `progress`, or else
         standard error, of each step.
         """
-        from sumtone.models.runtime import Runtime, converted
+        from sumtone.models.runtime import converted
 
         folder, note = DEFAULT_MODEL if model is None else Path(model), progress or to_standard_error
         dial = Dial.of(folder, "summarize", rerank, reword)
-        runtime = Runtime(folder, note=note)
+        runtime = load_generator(folder, note)
         checker = Checker.load(note=note) if check else None
         if model is not None:  # The shipped restyler would bring its own large base, and its own styles.
             return cls(runtime, dial, checker)
         converted(RESTYLER, note=note)  # Now, so that no later document needs torch.
-        return cls(runtime, dial, checker, Restyler(lambda: Runtime(RESTYLER, note=note), dial, checker))
+        return cls(runtime, dial, checker, Restyler(lambda: load_generator(RESTYLER, note), dial, checker))
 
     def summarize(self, text: str, formality: str | None = None, *, max_words: int | None = None) -> Summary:
         """One summary, in the neutral register unless another is named."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from sumtone.models.saved import load_generator
 from sumtone.pipeline.register import Dial
 from sumtone.pipeline.restyler import Restyler
 from sumtone.pipeline.result import Summary
@@ -34,15 +35,13 @@ class Engine:
         cls, model: Path | None, restyler: Path | None, *, check: bool, note: Callable[[str], None]
     ) -> "Engine":
         """Each network is loaded once, and now: loading one later would hold up every request."""
-        from sumtone.models.runtime import Runtime
-
         dial = Dial.of(restyler, "restyle") if restyler else None  # Before any long work.
         summarizer = Summarizer.load(model, check=check, progress=note)
         restyling, checker = summarizer._restyler, summarizer._checker
         if restyling:
             restyling._generator()
         if restyler and dial:
-            runtime = Runtime(restyler, note=note)
+            runtime = load_generator(restyler, note)
             restyling = Restyler(lambda: runtime, dial, checker)
         Lexicon.load()
         Judge.load()

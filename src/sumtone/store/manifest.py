@@ -2,9 +2,9 @@
 
 import json
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from sumtone.errors import SumtoneError, first_line
 from sumtone.store.atomic import atomic_file
@@ -36,6 +36,14 @@ class Adapter(_Part):
     encoder: bool
 
 
+class Pointer(_Part):
+    """A pointer-generator's sizes. Its words are in the folder's vocabulary.json."""
+
+    embedding_size: int = Field(gt=0)
+    hidden_size: int = Field(gt=0)
+    min_summary_tokens: int = Field(ge=0)
+
+
 class Control(_Part):
     """How a style is asked for (Chawla et al., section 4.2)."""
 
@@ -56,15 +64,22 @@ class Framing(_Part):
 
 
 class Manifest(_Part):
-    kind: Literal["seq2seq"]
+    kind: Literal["seq2seq", "pointer"]
     task: Task = "summarize"
     base: Base | None  # None: trained from scratch, so the folder has its own config and tokenizer.
     adapter: Adapter | None  # None: every weight was trained.
+    pointer: Pointer | None = None
     control: Control
     framing: Framing
     own_lexicon: bool
     own_function: bool = False  # The oracle was the user's code, which a model neither carries nor imports.
     recipe: dict[str, Any]
+
+    @model_validator(mode="after")
+    def _sizes_of_its_kind(self) -> Self:
+        if (self.kind == "pointer") != (self.pointer is not None):
+            raise ValueError("only a pointer-generator has pointer, and each has it")
+        return self
 
     @property
     def styles(self) -> list[str]:

@@ -3,13 +3,23 @@
 import torch
 from torch import Tensor
 
+from sumtone.models.pointer.attention import coverage_before
+
 
 def nll_loss(log_probs: Tensor, mask: Tensor) -> Tensor:
     """Negative log-likelihood: a mean over each summary's tokens, then over the batch (Chawla et al., Eq. 3).
 
     log_probs, mask: (batch, steps).
     """
-    return -((log_probs * mask).sum(dim=1) / mask.sum(dim=1)).mean()
+    return -((log_probs * mask).sum(dim=1) / mask.sum(dim=1).clamp(min=1)).mean()
+
+
+def coverage_loss(attention: Tensor, mask: Tensor) -> Tensor:
+    """The attention that falls where earlier steps' did (See et al., Eq. 12), averaged as `nll_loss` is.
+
+    attention: (batch, steps, source). mask: (batch, steps).
+    """
+    return nll_loss(-torch.minimum(attention, coverage_before(attention)).sum(dim=2), mask)
 
 
 def policy_gradient_loss(log_probs: Tensor, mask: Tensor, advantage: Tensor) -> Tensor:

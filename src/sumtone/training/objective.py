@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor
 
-from sumtone.models.protocols import Trainable
+from sumtone.models.protocols import Covering, Prompt, Trainable
 from sumtone.training import losses
 from sumtone.training.corpus import Example
 from sumtone.training.recipe import Stage
@@ -38,6 +39,25 @@ def _borrowing(model: Trainable, weights: Weights) -> Iterator[None]:
         set_weights(model, own)
 
 
+def cross_entropy(
+    model: Trainable, encoded: Any, batch: Sequence[Example], coverage: float, *, dropout: bool = False
+) -> tuple[Tensor, dict[str, float]]:
+    """The references' loss, with `coverage` times the coverage loss (See et al., Eq. 13); and its parts."""
+    references = [model.target(example.prompt, example.reference) for example in batch]
+    if not coverage:
+        nll = losses.nll_loss(*model.log_probs(encoded, references, dropout=dropout))
+        return nll, {"nll": nll.item()}
+    assert isinstance(model, Covering)
+    log_probs, mask, attention = model.covered(encoded, references)
+    nll, overlap = losses.nll_loss(log_probs, mask), losses.coverage_loss(attention, mask)
+    return nll + coverage * overlap, {"nll": nll.item(), "coverage": overlap.item()}
+
+
+def texts_of(model: Trainable, prompts: Sequence[Prompt], targets: Sequence[Sequence[int]]) -> list[str]:
+    """Each prompt has the same number of neighbouring targets."""
+    return [model.text(prompts[at * len(prompts) // len(targets)], each) for at, each in enumerate(targets)]
+
+
 @dataclass(frozen=True)
 class Objective:
     model: Trainable
@@ -45,20 +65,19 @@ class Objective:
     rewards: Sequence[Reward]
     start: Weights  # Where the stage began, for the KL term.
 
-    def loss(self, batch: Sequence[Example], step: int) -> tuple[Tensor, dict[str, float]]:
-        """The loss, and what to log about it."""
+    def loss(
+        self, batch: Sequence[Example], step: int, seeds: Sequence[int]
+    ) -> tuple[Tensor, dict[str, float]]:
+        """The loss, and what to log about it. Each example's samples are drawn by its own seed."""
         model, stage = self.model, self.stage
         prompts = [example.prompt for example in batch]
         encoded = model.encode(prompts)
-        references = [model.target(example.reference) for example in batch]
         if not self.rewards:
-            return losses.nll_loss(*model.log_probs(encoded, references, dropout=stage.dropout)), {}
+            return cross_entropy(model, encoded, batch, stage.coverage, dropout=stage.dropout)
 
-        samples = model.sample(encoded, stage.samples)
-        texts = [model.text(sample) for sample in samples]
-        greedy = (
-            [model.text(target) for target in model.greedy(encoded)] if stage.baseline == "greedy" else []
-        )
+        samples = model.sample(encoded, stage.samples, seeds)
+        texts = texts_of(model, prompts, samples)
+        greedy = texts_of(model, prompts, model.greedy(encoded)) if stage.baseline == "greedy" else []
         advantage, log = self._advantage(batch, texts, greedy, step)
         if stage.kl:
             with _borrowing(model, self.start):
@@ -71,14 +90,13 @@ class Objective:
             divergence = losses.kl_penalty(log_probs, start_log_probs, mask)
             reinforcement = reinforcement + stage.kl * divergence
             log["kl"] = divergence.item()
-        nll = losses.nll_loss(*model.log_probs(encoded, references, dropout=stage.dropout))
-        log |= {
-            "nll": nll.item(),
+        anchor, parts = cross_entropy(model, encoded, batch, stage.coverage, dropout=stage.dropout)
+        log |= parts | {
             "length": sum(len(text.split()) for text in texts) / len(texts),
             "entropy": -log_probs[mask].mean().item(),  # Sampled tokens estimate it without bias.
             "distinct": len(set(texts)) / len(texts),
         }
-        return losses.mixed_loss(nll, reinforcement, stage.mix), log
+        return losses.mixed_loss(anchor, reinforcement, stage.mix), log
 
     def _advantage(
         self, batch: Sequence[Example], texts: list[str], greedy: list[str], step: int

@@ -1,21 +1,11 @@
-"""Recipes: TOML files that say what to train, checked in full before any work starts."""
+"""What a recipe may say."""
 
-import difflib
-import tomllib
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Discriminator, Field, Tag, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Discriminator, Field, Tag
 from pydantic import model_validator as validator
 
-from sumtone.errors import SumtoneError
-from sumtone.store.assets import RECIPES
-from sumtone.store.formats import Format
 from sumtone.store.manifest import Placement, Task
-from sumtone.text.files import read_text
-
-RECIPE_FORMAT = Format("sumtone-recipe", 1)
 
 Count = Annotated[int, Field(gt=0)]
 Positive = Annotated[float, Field(gt=0)]
@@ -23,6 +13,10 @@ NonNegative = Annotated[float, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]*$")]
 Function = Annotated[str, Field(pattern=r"^\w[\w.]*:\w+$")]
+
+POINTER = "pointer-generator"
+_POINTER_KEYS = {"min_summary_tokens", "vocabulary_size", "embedding_size", "hidden_size"}
+_PRETRAINED_KEYS = {"revision", "instruction", "lora_rank", "lora_alpha", "lora_encoder"}
 
 
 class _Table(BaseModel):
@@ -40,13 +34,20 @@ class Model(_Table):
     lora_encoder: bool = False
     max_source_tokens: Annotated[int, Field(ge=16)] = 1024
     max_summary_tokens: Count = 160
+    min_summary_tokens: Annotated[int, Field(ge=0)] = 0
+    vocabulary_size: Count = 50_000
+    embedding_size: Count = 128
+    hidden_size: Count = 256
 
     @validator(mode="after")
     def _one_origin(self) -> Self:
         if (self.base is None) == (self.start is None):
             raise ValueError("set either base (a pretrained model) or start (a model that sumtone trained)")
-        if self.start and (others := sorted(self.model_fields_set - {"start"})):
+        if self.start and (others := sorted(self.model_fields_set - {"start", "control"})):
             raise ValueError(f"start brings its own settings; remove {', '.join(others)}")
+        foreign = _PRETRAINED_KEYS if self.base == POINTER else _POINTER_KEYS
+        if idle := sorted(self.model_fields_set & foreign):
+            raise ValueError(f"{self.base} has no use for {', '.join(idle)}")
         return self
 
 
@@ -147,6 +148,8 @@ class Stage(_Table):
     weight_decay: NonNegative = 0.0
     max_grad_norm: Positive = 1.0
     dropout: bool = True
+    coverage: NonNegative = 0.0
+    keep: Literal["best", "last"] = "best"
     validate_every: Count = 200
     validation_documents: Count | None = None
     checkpoint_every: Count = 50
@@ -194,68 +197,3 @@ class Recipe(_Table):
                 ):
                     raise ValueError(f"stages.{name}.rewards: direction must be one of style.classes")
         return self
-
-
-def bundled_recipes() -> list[str]:
-    return sorted(path.stem for path in RECIPES.glob("*.toml"))
-
-
-def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
-    """Read a bundled recipe or a TOML file, and apply `key=value` overrides."""
-    path = RECIPES / f"{name}.toml" if name in bundled_recipes() else Path(name)
-    if not path.is_file():
-        raise SumtoneError(f"no recipe {name}; give a TOML file or one of: {', '.join(bundled_recipes())}")
-    try:
-        tables = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise SumtoneError(f"{name} is not valid TOML: {error}") from error
-    _anchor_paths(tables, path.parent)
-    for override in overrides:
-        _override(tables, override)
-    RECIPE_FORMAT.check({"format_version": 1} | tables | {"format": RECIPE_FORMAT.name}, path)
-    tables.setdefault("data", {})  # So that an error names the keys to set.
-    try:
-        return Recipe.model_validate(tables)
-    except ValidationError as error:
-        raise SumtoneError(f"recipe {name}: " + "; ".join(map(_describe, error.errors()))) from error
-
-
-def _anchor_paths(table: Any, folder: Path) -> None:
-    """Make paths relative to the recipe's folder. A name that is not there may be a hub model, and stays."""
-    for key, value in table.items() if isinstance(table, dict) else enumerate(table):
-        if isinstance(value, dict | list):
-            _anchor_paths(value, folder)
-        elif key in ("train", "validation", "lexicon", "start", "base", "model") and isinstance(value, str):
-            path = folder / Path(value).expanduser()
-            if path.exists() or key not in ("base", "model"):
-                table[key] = str(path)
-
-
-def _override(tables: dict[str, Any], override: str) -> None:
-    key, equals, text = override.partition("=")
-    if not equals:
-        raise SumtoneError(f"--set {override} has no value; write key=value, as in stages.rl.steps=100")
-    *parents, last = key.strip().split(".")
-    for parent in parents:
-        tables = tables.setdefault(parent, {})
-        if not isinstance(tables, dict):
-            raise SumtoneError(f"--set {key}: {parent} is not a table; set {parent} as a whole")
-    try:
-        tables[last] = tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError:
-        tables[last] = text  # The shell has removed a string's quotes.
-
-
-def _describe(problem: Any) -> str:
-    parts = [str(part) for part in problem["loc"] if not str(part).startswith(("<", "["))]
-    key = ".".join(parts)
-    if problem["type"] == "extra_forbidden":
-        tables = (Recipe, Model, Data, Style, Stage, FormalityReward, EntailReward)
-        known = {name for table in tables for name in table.model_fields} - {parts[-1]}
-        close = difflib.get_close_matches(parts[-1], known, n=1, cutoff=0.75)
-        return f"unknown key {key}" + (f" (did you mean {close[0]}?)" if close else "")
-    if problem["type"] == "missing":
-        return f"{key} is missing (add it, or pass --set {key}=...)"
-    message = str(problem["msg"]).removeprefix("Value error, ")
-    given = "" if isinstance(problem["input"], dict) else f", not {problem['input']!r}"
-    return f"{key}: {message}{given}" if key else message

@@ -61,7 +61,7 @@ def log_sizes(folder: Path) -> dict[str, int]:
     }
 
 
-def rewind_logs(folder: Path, checkpoint: Checkpoint) -> None:
+def _rewind_logs(folder: Path, checkpoint: Checkpoint) -> None:
     """Drop what was logged after the checkpoint, since those steps will run again."""
     for name, size in log_sizes(folder).items():
         if size > checkpoint.log_sizes[name]:
@@ -80,11 +80,23 @@ def settings_of(recipe: Recipe, corpus: Corpus) -> dict[str, Any]:
         return Path(value).name if isinstance(value, str) and Path(value).is_absolute() else value
 
     settings: dict[str, Any] = portable(recipe.model_dump(mode="json", exclude_defaults=True))
+    if recipe.model.start and "control" in recipe.model.model_fields_set:
+        settings["model"]["control"] = recipe.model.control  # Here even the default is a change.
     settings["data"] = {"train_documents": len(corpus.train), "sha256": corpus.digest()}
     return settings
 
 
-def check_resumable(folder: Path, checkpoint: Checkpoint, settings: dict[str, Any]) -> None:
+def resumed(folder: Path, settings: dict[str, Any]) -> Checkpoint | None:
+    """The checkpoint to go on from, if there is one."""
+    if not (folder / CHECKPOINT).exists():
+        return None
+    checkpoint = Checkpoint.read(folder)
+    _check_resumable(folder, checkpoint, settings)
+    _rewind_logs(folder, checkpoint)
+    return checkpoint
+
+
+def _check_resumable(folder: Path, checkpoint: Checkpoint, settings: dict[str, Any]) -> None:
     """Refuse a recipe that differs in what has already run. Stages yet to begin are free to change."""
     position = checkpoint.position
 

@@ -7,13 +7,15 @@ import torch
 
 from sumtone.errors import SumtoneError
 from sumtone.models.backbone import TINY, Backbone
+from sumtone.models.pointer.model import PointerGenerator, control_of, framing_of
+from sumtone.models.pointer.vocabulary import Vocabulary
 from sumtone.models.seq2seq import Seq2Seq
 from sumtone.scorers.formality import Lexicon
 from sumtone.scorers.precision import native_bfloat16
-from sumtone.store.manifest import LEXICON, Adapter, Manifest
+from sumtone.store.manifest import LEXICON, Adapter, Manifest, Pointer
 from sumtone.training.corpus import Corpus, examples_of
 from sumtone.training.oracle import Oracle, function_oracle, lexicon_oracle
-from sumtone.training.recipe import Recipe
+from sumtone.training.recipe import POINTER, Recipe
 
 
 def choose_device(name: str) -> torch.device:
@@ -61,7 +63,7 @@ def oracle(recipe: Recipe) -> Oracle:
     return lexicon_oracle(Lexicon.load(own_lexicon(recipe)))
 
 
-def starting_model(recipe: Recipe, corpus: Corpus, settings: dict[str, Any]) -> Seq2Seq:
+def starting_model(recipe: Recipe, corpus: Corpus, settings: dict[str, Any]) -> Seq2Seq | PointerGenerator:
     torch.manual_seed(recipe.seed)
     wanted, styles = recipe.model, recipe.style.classes
     provenance: dict[str, Any] = {
@@ -70,20 +72,31 @@ def starting_model(recipe: Recipe, corpus: Corpus, settings: dict[str, Any]) -> 
         "own_lexicon": own_lexicon(recipe) is not None,
         "own_function": recipe.style.function is not None,
     }
-    if wanted.start:
-        model = Seq2Seq.load(Path(wanted.start))
-        if model.manifest.styles != styles:
-            raise SumtoneError(f"{wanted.start} knows {model.manifest.styles}; set style.classes to that")
-        provenance["recipe"] = settings | {"started_from": model.manifest.recipe}
-        model.manifest = model.manifest.model_copy(update=provenance)
-        return model
+    start = Manifest.read(Path(wanted.start)) if wanted.start else None
+    covering = [name for name, stage in recipe.stages.items() if stage.coverage]
+    if covering and not (start.pointer if start else wanted.base == POINTER):
+        raise SumtoneError(f"only the {POINTER} has coverage; remove stages.{covering[0]}.coverage")
+    if start:
+        return _continued(recipe, start, provenance | {"recipe": settings | {"started_from": start.recipe}})
 
     assert wanted.base is not None
-    if wanted.base in TINY:
-        texts = (text for each in examples_of(corpus.train) for text in (each.prompt.article, each.reference))
-        backbone = Backbone.tiny(wanted.base, texts)
-    else:
-        backbone = Backbone.pretrained(wanted.base, wanted.revision)
+    texts = (text for each in examples_of(corpus.train) for text in (each.prompt.article, each.reference))
+    if wanted.base == POINTER:
+        manifest = Manifest(
+            kind="pointer",
+            base=None,
+            adapter=None,
+            pointer=Pointer(**wanted.model_dump(include=set(Pointer.model_fields))),
+            control=control_of(wanted.control, styles),
+            framing=framing_of(wanted.max_source_tokens, wanted.max_summary_tokens),
+            **provenance,
+        )
+        return PointerGenerator(Vocabulary.of(dict.fromkeys(texts), wanted.vocabulary_size), manifest)
+
+    tiny = wanted.base in TINY
+    backbone = (
+        Backbone.tiny(wanted.base, texts) if tiny else Backbone.pretrained(wanted.base, wanted.revision)
+    )
     adapter = None
     if wanted.lora_rank and backbone.base:
         adapter = Adapter(rank=wanted.lora_rank, alpha=wanted.lora_alpha, encoder=wanted.lora_encoder)
@@ -96,3 +109,14 @@ def starting_model(recipe: Recipe, corpus: Corpus, settings: dict[str, Any]) -> 
         **provenance,
     )
     return Seq2Seq(backbone, manifest)
+
+
+def _continued(recipe: Recipe, start: Manifest, changes: dict[str, Any]) -> Seq2Seq | PointerGenerator:
+    """Every model has its indicators, used or not, so a recipe may move them."""
+    wanted = recipe.model
+    if start.styles != recipe.style.classes:
+        raise SumtoneError(f"{wanted.start} knows {start.styles}; set style.classes to that")
+    if "control" in wanted.model_fields_set:
+        changes = changes | {"control": start.control.model_copy(update={"placement": wanted.control})}
+    kind = PointerGenerator if start.pointer else Seq2Seq
+    return kind.load(Path(str(wanted.start)), start.model_copy(update=changes))

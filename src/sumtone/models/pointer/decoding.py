@@ -1,0 +1,157 @@
+"""Writing step by step: samples, greedy outputs and beam search, for a batch of prompts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from sumtone.models.pointer.attention import features, row_groups
+from sumtone.models.pointer.network import Encoded, Network
+from sumtone.models.pointer.vocabulary import END
+
+
+class _Decoder:
+    """The state of `width` outputs for each prompt, which share its keys."""
+
+    def __init__(self, network: Network, encoded: Encoded, width: int) -> None:
+        self._network, self._encoded, self._width = network, encoded, width
+        self._weight = network.coverage_weight()
+        self._size = max(network.words, int(encoded.source.max()) + 1)
+        self._state, self._cell = network.first_state(encoded.memory.repeat_interleave(width, dim=0))
+        self._coverage = encoded.keys.new_zeros(len(encoded.keys), width, encoded.keys.shape[1])
+        self._rows = encoded.start[:, None].expand(-1, width)
+
+    def distribution(self) -> Tensor:
+        """Take a step. Returns Eq. 2 over the extended vocabulary: (prompts, width, ids)."""
+        network, encoded = self._network, self._encoded
+        embedded = network.embedding(self._rows)
+        states, (self._state, self._cell) = network.decoder(
+            embedded.flatten(0, 1)[:, None], (self._state, self._cell)
+        )
+        states = states.view(*self._rows.shape, -1)
+        queries, scores = network.query(states), torch.empty_like(self._coverage)
+        for rows in row_groups(encoded.keys, self._width):
+            scratch = scores.new_empty(*scores[rows].shape, len(network.v))
+            found = features(
+                encoded.keys[rows, None], queries[rows], self._coverage[rows], self._weight, scratch
+            )
+            scores[rows] = found @ network.v
+        attention = scores.masked_fill_(encoded.padding[:, None], -torch.inf).softmax(dim=2)
+        self._coverage += attention
+
+        blended, odds = network.mixed(attention @ encoded.states, states, embedded)
+        result = blended.new_zeros(*self._rows.shape, self._size)
+        torch.mul(
+            network.output(blended).softmax(dim=2),
+            odds.sigmoid()[..., None],
+            out=result[..., : network.words],
+        )
+        source = encoded.source[:, None].expand_as(attention)
+        return result.scatter_add_(2, source, (-odds).sigmoid()[..., None] * attention)
+
+    def advance(self, prompts: list[int], parents: list[list[int]], ids: list[list[int]]) -> None:
+        """Go on with these prompts, each output as its parent followed by its id."""
+        device = self._rows.device
+        kept = torch.tensor(prompts, device=device)
+        outputs = kept[:, None], torch.tensor(parents, device=device)
+        flat = (outputs[0] * self._width + outputs[1]).flatten()
+        self._state, self._cell, self._coverage = (
+            self._state[:, flat],
+            self._cell[:, flat],
+            self._coverage[outputs],
+        )
+        if len(prompts) < len(self._rows):
+            self._encoded = self._encoded[kept]
+        self._rows = self._network.rows(torch.tensor(ids, device=device))
+
+
+@torch.no_grad()
+def roll_out(
+    network: Network,
+    encoded: Encoded,
+    count: int,
+    steps: int,
+    choose: Callable[[Tensor, list[int], int], Tensor],
+) -> list[list[int]]:
+    """`count` outputs a prompt. `choose` gets the distributions, the prompts they are of, and the step."""
+    decoder = _Decoder(network, encoded, count)
+    outputs: list[list[list[int]]] = [[[] for _ in range(count)] for _ in encoded.keys]
+    active = list(range(len(outputs)))
+    for step in range(steps):
+        chosen = choose(decoder.distribution(), active, step).tolist()
+        for prompt, ids in zip(active, chosen, strict=True):
+            for output, token in zip(outputs[prompt], ids, strict=True):
+                output += [token] if output[-1:] != [END] else []
+        going = [at for at, prompt in enumerate(active) if any(each[-1] != END for each in outputs[prompt])]
+        if not going:
+            break
+        decoder.advance(going, [[*range(count)]] * len(going), [chosen[at] for at in going])
+        active = [active[at] for at in going]
+    return [output for group in outputs for output in group]
+
+
+@dataclass(frozen=True)
+class _Beam:
+    ids: list[int]
+    log_prob: float
+    parent: int = 0
+
+
+@torch.no_grad()
+def beam_search(
+    network: Network, encoded: Encoded, width: int, fewest: int, most: int
+) -> list[list[list[int]]]:
+    """For each prompt up to `width` outputs, by mean log-probability as in See et al., the best first."""
+    decoder = _Decoder(network, encoded, width)
+    finished: list[list[_Beam]] = [[] for _ in encoded.keys]
+    beams = {prompt: [_Beam([], 0.0)] for prompt in range(len(finished))}
+    for step in range(most):
+        distribution = decoder.distribution()
+        if step < fewest:
+            distribution[..., END] = 0
+        likeliest = distribution.topk(min(width + 1, distribution.shape[2]), dim=2)
+        going = {}
+        for at, (prompt, chances, ids) in enumerate(
+            zip(list(beams), likeliest.values.log().tolist(), likeliest.indices.tolist(), strict=True)
+        ):
+            ended, beams[prompt] = _extended(beams[prompt], chances, ids, width)
+            finished[prompt] += ended
+            if len(finished[prompt]) >= width or not beams[prompt]:
+                del beams[prompt]
+            else:
+                going[at] = (beams[prompt] * width)[:width]  # Spare places repeat a beam, and are not read.
+        if not going:
+            break
+        decoder.advance(
+            list(going),
+            [[beam.parent for beam in group] for group in going.values()],
+            [[beam.ids[-1] for beam in group] for group in going.values()],
+        )
+
+    def ranked(group: list[_Beam]) -> list[list[int]]:
+        return [beam.ids for beam in sorted(group, key=lambda beam: -beam.log_prob / len(beam.ids))]
+
+    return [(ranked(group) + ranked(beams.get(prompt, [])))[:width] for prompt, group in enumerate(finished)]
+
+
+def _extended(
+    beams: list[_Beam], chances: list[list[float]], ids: list[list[int]], width: int
+) -> tuple[list[_Beam], list[_Beam]]:
+    """The beams that end among the best `width`, and the best `width` that go on."""
+    options = sorted(
+        (
+            (beam.log_prob + chance, parent, token)
+            for parent, beam in enumerate(beams)
+            for chance, token in zip(chances[parent], ids[parent], strict=True)
+            if chance > -torch.inf
+        ),
+        reverse=True,
+    )
+    longer = [
+        _Beam([*beams[parent].ids, token], total, parent) for total, parent, token in options[: 2 * width]
+    ]
+    return (
+        [beam for beam in longer[:width] if beam.ids[-1] == END],
+        [beam for beam in longer if beam.ids[-1] != END][:width],
+    )
