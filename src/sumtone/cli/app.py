@@ -6,7 +6,18 @@ from typing import Annotated
 
 import typer
 
-from sumtone.cli import evaluate, fit_content, fit_formality, prepare, score, serve, study, summarize, train
+from sumtone.cli import (
+    evaluate,
+    fit_content,
+    fit_formality,
+    prepare,
+    reproduce,
+    score,
+    serve,
+    study,
+    summarize,
+    train,
+)
 from sumtone.cli.console import note
 from sumtone.cli.exits import quiet_on_closed_pipe, quiet_on_interrupt
 from sumtone.errors import SumtoneError
@@ -24,6 +35,7 @@ app.add_typer(serve.commands)
 app.add_typer(prepare.commands)
 app.add_typer(train.commands)
 app.add_typer(evaluate.commands)
+app.add_typer(reproduce.commands)
 
 score_group = _group("Score texts.")
 score_group.add_typer(score.commands)
