@@ -21,7 +21,7 @@ from sumtone.text.tables import read_rows
 from sumtone.training.corpus import examples_of, load_corpus
 from sumtone.training.fit_judge import spearman
 from sumtone.training.oracle import Oracle, function_oracle, lexicon_oracle
-from sumtone.training.recipe import load_recipe
+from sumtone.training.recipe_files import load_recipe
 
 RECIPE = "recipe.toml"
 CLASSES = ("polite", "plain", "blunt")

@@ -1,4 +1,4 @@
-"""The README's and the docs' examples. The networks are scripted; the how-to pages have tests of their own."""
+"""The manual's examples, on scripted networks. The how-to pages have tests of their own."""
 
 import csv
 import re
@@ -27,7 +27,9 @@ FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 def blocks(*languages):
     pages = (page for page in PAGES if not page.name.startswith("how-to"))
-    return [code for page in pages for kind, code in FENCE.findall(page.read_text("utf-8")) if kind in languages]
+    return [
+        code for page in pages for kind, code in FENCE.findall(page.read_text("utf-8")) if kind in languages
+    ]
 
 
 COMMANDS = [
@@ -40,14 +42,18 @@ COMMANDS = [
 def needs_only_the_samples(words):
     made_elsewhere = any(re.match(r"runs/|duc/|\$|support\.|--shard", word) for word in words)
     slow = any("meteor" in word for word in words)
-    return words[0] in ("summarize", "restyle", "score", "evaluate") and not (made_elsewhere or slow or "mine.jsonl" in words)
+    return words[0] in ("summarize", "restyle", "score", "evaluate") and not (
+        made_elsewhere or slow or "mine.jsonl" in words
+    )
 
 
 @pytest.fixture
 def desk(tmp_path, monkeypatch):
     """A folder with the files that the examples name."""
     writer, rewriter = scripted.Scripted([scripted.CLOSED]), scripted.swapping({"can't": "cannot"})
-    monkeypatch.setattr(runtime, "Runtime", lambda folder, note: writer if folder == DEFAULT_MODEL else rewriter)
+    monkeypatch.setattr(
+        runtime, "Runtime", lambda folder, note: writer if folder == DEFAULT_MODEL else rewriter
+    )
     monkeypatch.setattr(runtime, "converted", lambda folder, note: folder)
     monkeypatch.setattr(Checker, "load", lambda adapter=None, note=None: scripted.checker())
     monkeypatch.setattr(entailment, "load_entailment", scripted.Literal)
@@ -98,7 +104,9 @@ def test_a_recipe_example_is_valid(code):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", FENCE.sub("", page.read_text("utf-8"))):
+    for path, anchor in re.findall(
+        r"\]\((?!http)([^)#]*)#?([^)]*)\)", FENCE.sub("", page.read_text("utf-8"))
+    ):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:

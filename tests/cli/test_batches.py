@@ -192,7 +192,10 @@ def test_a_terminal_gets_a_progress_bar(cli, monkeypatch):
 def test_python_callers_get_the_language_warning_the_unwrapping_and_the_limit(monkeypatch):
     summarize = Summarizer.load().summarize
     german = "Der Stadtrat hat am Montag beschlossen, die alte Brücke zu sanieren. " * 5
-    assert "the text does not seem to be English, and the model is for English only" in summarize(german).warnings
+    assert (
+        "the text does not seem to be English, and the model is for English only"
+        in summarize(german).warnings
+    )
     assert summarize("Bottled water will be avail-\nable.").summary == "Bottled water will be available."
     monkeypatch.setattr(limits, "MAX_WORDS", 20)
     with pytest.raises(SumtoneError, match="text 0 is past the limit of 20 words"):
