@@ -44,11 +44,11 @@ def test_tab_completes_commands_options_choices_and_files_in_bash():
 
     Path("quarterly report.txt").touch()
     bash("sumtone --install-completion\n")
-    lines = ["sumtone stu\tcol\t--form\tmark\t", "sumtone summarize quart\t"]
+    lines = ["sumtone stu\tcol\t--form\tmark\t", "sumtone summarize --formality inf\tquart\t"]
     # Ctrl-A goes to the start of the line, so that it is printed and not run.
     assert bash("".join(f"{line}\x01echo \n" for line in lines)).stdout.splitlines() == [
         "sumtone study collect --format markdown",
-        "sumtone summarize quarterly report.txt",
+        "sumtone summarize --formality informal quarterly report.txt",
     ]
 
 

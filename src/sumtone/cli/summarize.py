@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -36,13 +36,16 @@ Part = Annotated[
 ]
 
 
+def _formality(explanation: str) -> Any:
+    """Not a choice, since a model of the user's own brings its own classes."""
+    names = ["formal", "neutral", "informal", "all"]
+    return typer.Option("--formality", "--style", help=explanation, autocompletion=lambda: names)
+
+
 @commands.command()
 def summarize(
     inputs: Inputs = None,
-    formality: Annotated[
-        str | None,
-        typer.Option("--formality", "--style", help="formal, neutral (the default), informal, or all."),
-    ] = None,
+    formality: Annotated[str | None, _formality("formal, neutral (the default), informal, or all.")] = None,
     max_words: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Come close to this many words, and never pass it.")
     ] = None,
@@ -91,9 +94,7 @@ def summarize(
 
 @commands.command()
 def restyle(
-    formality: Annotated[
-        str, typer.Option("--formality", "--style", help="formal, neutral, informal, or all.")
-    ],
+    formality: Annotated[str, _formality("formal, neutral, informal, or all.")],
     inputs: Inputs = None,
     as_json: AsJson = False,
     output: Output = None,
