@@ -8,6 +8,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+import samples
 import scripted
 import tiny
 import typer.main
@@ -61,6 +62,9 @@ def desk(tmp_path, monkeypatch):
     Path("inbox").mkdir()
     for name in ("report", "draft", "texts", "old", "new", "gold", "source", "inbox/first"):
         Path(f"{name}.txt").write_text(scripted.ARTICLE)
+    Path("report.pdf").write_bytes(
+        samples.pdf(samples.drawn(*((72, 700 - 14 * n, t) for n, t in enumerate(scripted.PASSAGES))))
+    )
     row = dict.fromkeys(["summary", "candidate", "reference", "old", "new"], scripted.CLOSED)
     row["article"] = scripted.ARTICLE
     for name in ("articles", "outputs"):

@@ -185,3 +185,9 @@ def test_reference_summaries_rarely_lack_anything(shared):
         for register in ("formal", "neutral", "informal"):
             flagged += [bool(facts.lacking(sentence)) for sentence in split_sentences(row[register])]
     assert sum(flagged) <= 0.015 * len(flagged)
+
+
+def test_a_quotation_may_close_up_a_hyphen():
+    facts = Facts('She called it "pure fear-mongering" on Monday.')
+    assert facts.lacking('She called it "pure fearmongering".') == []
+    assert [lack.kind for lack in facts.lacking('She called it "pure warmongering".')] == ["quotation"]

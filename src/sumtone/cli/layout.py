@@ -6,7 +6,8 @@ from sumtone.pipeline.result import Sentence, Summary
 from sumtone.text.sentences import split_sentences
 
 MARK = "[unverified]"
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&#$]|^[-+]|(?<=^\d)[.)](?= )")
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&#$]|^[-+]")
+_NUMBERED = re.compile(r"^\d+(?=[.)](?: |$))")
 
 
 def laid_out(summary: Summary, layout: str, title: str, *, evidence: bool) -> str:
@@ -44,4 +45,4 @@ def _one_line(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", _one_line(text))
+    return _NUMBERED.sub(r"\g<0>\\", _MARKDOWN.sub(r"\\\g<0>", _one_line(text)))

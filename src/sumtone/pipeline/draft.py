@@ -1,10 +1,12 @@
 """One document's summary in one register, from the model's hypotheses to the result."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
 from sumtone.models.protocols import Generator, Hypothesis, Prompt
+from sumtone.pipeline.duplicates import distinct
 from sumtone.pipeline.inputs import opening_warnings
 from sumtone.pipeline.length import fitting, shortened, trimmed
 from sumtone.pipeline.register import Dial
@@ -14,6 +16,7 @@ from sumtone.pipeline.result import Summary, cited
 from sumtone.scorers.support import Checker, Grounds, Verdict
 from sumtone.text.documents import Document
 from sumtone.text.endings import early_stops, word_count
+from sumtone.text.passage import Passage
 from sumtone.text.sentences import split_sentences
 from sumtone.text.voice import is_first_person, named
 
@@ -66,10 +69,12 @@ class Draft:
             repaired(sentences, others, judge, self._grounds, self._max_words) if judge else [*sentences]
         )
 
-    def quote(self, places: Sequence[int]) -> None:
-        """Let the source's own passages be the summary."""
+    def quote(self, passages: Mapping[int, Passage]) -> None:
+        """Let the source's own passages, given by their places, be the summary."""
+        prose = [each for each in passages.values() if not each.heading] or [*passages.values()]
+        kept = set(distinct(prose))
         self._warnings.append("the text is too short to summarize, so it keeps its own sentences")
-        self._sections.append([Excerpt((place,)) for place in places])
+        self._sections.append([Excerpt((place,)) for place, each in passages.items() if each in kept])
         self.quoted = True
 
     @property
@@ -78,7 +83,7 @@ class Draft:
         return [self._prompt(place) for line in lines for place in line.passages]
 
     def finish(self, restyled: Mapping[Prompt, Rewrite | None]) -> Summary:
-        verdicts: dict[str, Verdict] = {}
+        verdicts: dict[str, list[Verdict]] = defaultdict(list)
         sections: list[list[str]] = []
         said: list[str] = []
         for lines in self._sections:
@@ -90,8 +95,9 @@ class Draft:
                 for place in line.passages:
                     text, support = restyled.get(self._prompt(place)) or (self._prompt(place).article, 1.0)
                     text = self._spoken(text, place, " ".join(said))
-                    verdicts[text] = Verdict(support, place, None)
-                    said += [] if text in said else [text]
+                    if self.quoted or text not in said:  # Two questions may both be answered "Yes."
+                        verdicts[text].append(Verdict(support, place, None))
+                        said.append(text)
             sections.append(said[before:])
 
         sentences = trimmed(sections, self._max_words)
@@ -105,7 +111,7 @@ class Draft:
             return summary
         checked = []
         for sentence in sentences:
-            verdict = verdicts.get(sentence) or self._judge(sentence)
+            verdict = verdicts[sentence].pop(0) if verdicts[sentence] else self._judge(sentence)
             checked.append(cited(sentence, verdict, self._grounds.evidence(verdict), self._document))
         return replace(summary, supported=all(each.supported for each in checked), sentences=checked)
 

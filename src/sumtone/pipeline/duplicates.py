@@ -1,13 +1,11 @@
 """A document without its repeats."""
 
-import re
 from collections.abc import Sequence
 
 from sumtone.pipeline.context import leans_back
 from sumtone.text.passage import Passage
+from sumtone.text.words import telling_tokens
 
-# Signs, currencies and question marks change what a sentence says; other punctuation does not.
-_TOKEN = re.compile(r"[-−+]?\d+(?:[.,:/]\d+)*|[^\W\d_]+|[$€£¥%<>=?]")
 _FILLERS = frozenset({"the", "an", "also", "again", "that", "please", "just", "very", "really"})
 _STANDS_ALONE = 5
 
@@ -21,7 +19,7 @@ def distinct(passages: Sequence[Passage]) -> list[Passage]:
     kept: dict[tuple[str, bool, str, str], int] = {}
     before = previous = ""
     for index, passage in enumerate(passages):
-        tokens = [token for token in _TOKEN.findall(passage.text.casefold()) if token not in _FILLERS]
+        tokens = [token for token in telling_tokens(passage.text) if token not in _FILLERS]
         wording = " ".join(tokens) or passage.text
         if wording != previous:
             before, previous = previous, wording

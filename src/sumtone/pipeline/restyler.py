@@ -117,15 +117,13 @@ class Restyler:
 def keeps_form(original: str, rewrite: str) -> bool:
     """Whether a rewrite has the same names, numbers, literal strings and questions, at a like length."""
     before, after = word_count(original), word_count(rewrite)
-    literals = [
-        *_LITERAL.findall(original),
-        *(original[start:end] for start, end in verbatim_spans(original)),
-    ]
+    verbatim = [original[start:end] for start, end in verbatim_spans(original)]
     return (
         0.55 * before - 1 <= after <= 1.7 * before + 3
         and is_finished(original) == is_finished(rewrite)
         and original.count("?") == rewrite.count("?")
-        and all(rewrite.count(literal) == original.count(literal) for literal in literals)
+        and sorted(_LITERAL.findall(original)) == sorted(_LITERAL.findall(rewrite))
+        and all(rewrite.count(text) == original.count(text) for text in verbatim)
         and not Facts(original).lacking(rewrite)
         and not Facts(rewrite).lacking(original)
     )

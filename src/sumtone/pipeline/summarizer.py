@@ -113,7 +113,7 @@ class Summarizer:
                 if sum(map(word_count, sources)) >= _TOO_SHORT:
                     sections += [(draft, Prompt(source, style)) for source in sources]
                 else:
-                    draft.quote([at for at, passage in current.items() if not passage.heading] or [*current])
+                    draft.quote(current)
 
         found = self._generator.search([prompt for _, prompt in sections], self._dial.beams)
         for (draft, prompt), hypotheses in zip(sections, found, strict=True):

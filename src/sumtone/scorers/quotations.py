@@ -23,7 +23,8 @@ class Quotations:
     """A source's words in order, without case or punctuation."""
 
     def __init__(self, source: str) -> None:
-        self._texts = [_spaced(text) for text in {source, _ATTRIBUTION.sub(" ", source)}]
+        forms = {source, _ATTRIBUTION.sub(" ", source)}
+        self._texts = [_spaced(text) for text in forms | {form.replace("-", "") for form in forms}]
 
     def holds(self, quotation: Mention) -> bool:
         return any(_in_order(quotation.keys, text) for text in self._texts)

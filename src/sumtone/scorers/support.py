@@ -11,7 +11,7 @@ from sumtone.scorers.facts import Facts
 from sumtone.text.overruling import overruled
 from sumtone.text.passage import Passage, joined
 from sumtone.text.reading import read_passages
-from sumtone.text.words import words
+from sumtone.text.words import telling_tokens
 
 THRESHOLD = 0.5
 
@@ -34,6 +34,8 @@ class Grounds:
         self._text = text
         self.passages = read_passages(text)
         self.stale = overruled(self.passages)
+        for index, later in sorted(self.stale.items(), reverse=True):  # A successor may be stale in turn.
+            self.stale[index] = self.stale.get(later, later)
         self.speakers = list(dict.fromkeys(passage.speaker for passage in self.passages if passage.speaker))
 
     @cached_property
@@ -76,7 +78,7 @@ class Checker:
             return Verdict(0.0, None, "the source has no text")
         best, premise = grounds.premise(sentence)
         stale = best in grounds.stale
-        if not stale and words(sentence) == words(grounds.passages[best].text):
+        if not stale and telling_tokens(sentence) == telling_tokens(grounds.passages[best].text):
             return Verdict(1.0, best, None)
         if lacking := grounds.facts.lacking(sentence):
             return Verdict(0.0, best, f"the source lacks the {lacking[0].kind} {lacking[0].text}")

@@ -163,14 +163,14 @@ def _rows(source: Source) -> Iterator[Row | Failure]:
     yield from malformed
 
 
-def table_rows(source: Source, columns: Sequence[str], *also: str) -> Iterator[Row | Failure]:
-    """The rows of a table that has one of the text `columns`, and each column in `also`."""
-    for wanted in (columns, *((name,) for name in also)):
+def table_rows(source: Source, columns: Sequence[str], summary: str | None = None) -> Iterator[Row | Failure]:
+    """The rows of a table that has one of the text `columns`, and the `summary` column if one is named."""
+    for role, wanted in [("text", columns), *([("summary", [summary])] if summary else [])]:
         rows = read_rows(source, on_error=lambda line, error: None)
         first = next(rows, None)
         # The rows of JSON may differ, so only all of them together show that a column is missing.
         if first and not first.column(*wanted) and not any(row.column(*wanted) for row in rows):
-            _cell(first, columns) if wanted is columns else first.text(*wanted)
+            _cell(first, wanted, role)
     empty = True
     for row in _rows(source):
         empty = False
@@ -179,11 +179,11 @@ def table_rows(source: Source, columns: Sequence[str], *also: str) -> Iterator[R
         raise SumtoneError(f"{source.name} has no rows; give a table with documents in it")
 
 
-def _cell(row: Row, columns: Sequence[str]) -> str:
+def _cell(row: Row, columns: Sequence[str], role: str = "text") -> str:
     try:
         return row.text(*columns)
     except SumtoneError as error:
-        raise SumtoneError(f"{error}; name the text column with --text-field") from error
+        raise SumtoneError(f"{error}; name the {role} column with --{role}-field") from error
 
 
 def row_document(row: Row, columns: Sequence[str]) -> Document | Failure:

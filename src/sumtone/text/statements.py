@@ -39,7 +39,7 @@ _FROM = re.compile(
 )
 _LINKS = re.compile(
     r"(?:\W|\b(?:is|s|are|will|be|still|now|on|at|in|for|the|set|held|scheduled|booked|planned|starts?|takes?"
-    r"|place|due|costs?)\b)*"
+    r"|place|due|costs?|has|have|been|(?:moved|postponed|rescheduled|changed) (?:to|until))\b)*"
 )
 _GOVERNED = re.compile(r"\b(?:before|after|for|at|to|about|from|of|until|during|in|with) (?:\w+ ){0,3}$")
 

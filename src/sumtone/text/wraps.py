@@ -128,10 +128,17 @@ def _longest(run: list[str]) -> int:
     return max((len(line.rstrip()) for line in run if " " in _body(line)), default=0)
 
 
+def _is_one_sentence(lines: list[str]) -> bool:
+    runs_on = all(" " in line and _runs_on(line, following) for line, following in pairwise(lines))
+    return runs_on and lines[0][0].isupper() and is_finished(lines[-1])
+
+
 def _wrap_width(run: list[str]) -> int:
     """The width of a paragraph that breaks in mid-sentence, or else 0."""
-    if len(run) < 2 or _kind(run[0]) is None or (width := _longest(run)) < _NARROWEST:
+    if len(run) < 2 or _kind(run[0]) is None:
         return 0
+    if (width := _longest(run)) < _NARROWEST:
+        return width if _is_one_sentence([_body(line) for line in run]) else 0
     # A capital after the break may open a new point, so it counts only in what looks like wrapped prose.
     prose = width in _USUAL_WIDTHS and is_finished(run[-1])
     for line, following, full in zip(run, run[1:], _breaks(run, width), strict=False):
