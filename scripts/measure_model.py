@@ -16,7 +16,7 @@ from measuring import (
     parser_for,
     print_row,
     sampled,
-    shipped_restyler,
+    shipped_summarizer,
     with_interval,
 )
 
@@ -27,7 +27,6 @@ from sumtone.pipeline.summarizer import Summarizer
 from sumtone.scorers.judge import Judge
 from sumtone.scorers.novelty import novel_ngrams
 from sumtone.scorers.rouge import Rouge
-from sumtone.scorers.support import Checker
 from sumtone.store.assets import DEFAULT_MODEL
 
 Texts = list[list[str]]  # (documents, registers)
@@ -41,8 +40,7 @@ def systems(before: Path | None, model: Path) -> Iterator[tuple[str, Summarizer]
     runtime = Remembering(model)
     yield "After RL", Summarizer(runtime, plain)
     yield "After post-processing", Summarizer(runtime, dial)
-    checker = Checker.load()
-    yield "Checked (the default)", Summarizer(runtime, dial, checker, shipped_restyler(checker))
+    yield "Checked (the default)", shipped_summarizer(runtime)
 
 
 def judged(texts: Texts) -> Floats:

@@ -4,15 +4,12 @@ DOCUMENTS has article and summary columns.
 """
 
 import numpy as np
-from measuring import Remembering, keep, parser_for, print_row, sampled, shipped_restyler, with_interval
+from measuring import Remembering, keep, parser_for, print_row, sampled, shipped_summarizer, with_interval
 
 from sumtone.evaluation.bootstrap import Floats
 from sumtone.evaluation.outputs import lead
-from sumtone.pipeline.register import Dial
 from sumtone.pipeline.result import json_fields
-from sumtone.pipeline.summarizer import Summarizer
 from sumtone.scorers.rouge import Rouge
-from sumtone.scorers.support import Checker
 from sumtone.store.assets import DEFAULT_MODEL
 
 
@@ -28,10 +25,7 @@ def main() -> None:
     arguments = parser_for(__doc__).parse_args()
     rows = sampled(arguments.documents, arguments.count)
     articles, references = ([row.text(column) for row in rows] for column in ("article", "summary"))
-    checker = Checker.load()
-    summarizer = Summarizer(
-        Remembering(DEFAULT_MODEL), Dial.of(DEFAULT_MODEL, "summarize"), checker, shipped_restyler(checker)
-    )
+    summarizer = shipped_summarizer(Remembering(DEFAULT_MODEL))
     found = summarizer.summarize_many(articles)
     keep(arguments.outputs, [json_fields(each) | {"id": rows[int(each.id)].get("id")} for each in found])
 

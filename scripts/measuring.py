@@ -16,9 +16,10 @@ from sumtone.models.protocols import Hypothesis, Prompt
 from sumtone.models.runtime import Runtime, converted
 from sumtone.pipeline.register import Dial
 from sumtone.pipeline.restyler import Restyler
+from sumtone.pipeline.summarizer import TOO_SHORT_FOR_SHIPPED, Summarizer
 from sumtone.scorers.rouge import DroppedLettersWarning
 from sumtone.scorers.support import Checker
-from sumtone.store.assets import RESTYLER
+from sumtone.store.assets import DEFAULT_MODEL, RESTYLER
 from sumtone.store.atomic import atomic_file
 from sumtone.store.cache import cache_root
 from sumtone.text.tables import Row, read_rows
@@ -47,6 +48,14 @@ class Remembering(Runtime):
 
 def shipped_restyler(checker: Checker | None) -> Restyler:
     return Restyler(lambda: Remembering(RESTYLER), Dial.of(RESTYLER, "restyle"), checker)
+
+
+def shipped_summarizer(runtime: Runtime, too_short: int = TOO_SHORT_FOR_SHIPPED) -> Summarizer:
+    """As `Summarizer.load()` gives it."""
+    checker = Checker.load()
+    return Summarizer(
+        runtime, Dial.of(DEFAULT_MODEL, "summarize"), checker, shipped_restyler(checker), too_short
+    )
 
 
 def parser_for(description: str | None) -> argparse.ArgumentParser:

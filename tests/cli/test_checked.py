@@ -31,6 +31,7 @@ def loads(tmp_path, monkeypatch):
         return Scripted([f"{SHUT} {MAYBE}"]) if folder == DEFAULT_MODEL else swapping({"got": "obtained"})
 
     monkeypatch.setattr(runtime, "Runtime", generator)
+    monkeypatch.setattr("sumtone.pipeline.summarizer.TOO_SHORT_FOR_SHIPPED", 40)
     monkeypatch.setattr(runtime, "converted", lambda folder, note: folder)
     monkeypatch.setattr(
         Checker, "load", lambda adapter=None, note=None: loads.append(1) or checker(maybe=0.25)

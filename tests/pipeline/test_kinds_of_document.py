@@ -81,6 +81,29 @@ def test_a_short_text_is_restyled_only_if_it_does_not_grow(swaps, expected):
     assert "too short" in summary.warnings[0]
 
 
+@pytest.mark.parametrize(("too_short", "written"), [(46, True), (47, False)])
+def test_the_model_writes_only_from_enough_text(too_short, written):
+    loaded = Summarizer(Scripted(["Invented."]), Dial(STYLES, LEXICON), too_short=too_short)
+    assert loaded.summarize(ARTICLE).summary == ("Invented." if written else ARTICLE)
+
+
+@pytest.mark.parametrize("max_words", [None, 30, 15])
+def test_a_short_text_that_does_not_fit_keeps_its_request_and_its_order(max_words):
+    request = "Please send me your claims by Friday."
+    passages = [*PASSAGES, "The river was high for most of the spring.", request]
+    loaded = Summarizer(Scripted(["Invented."]), Dial(STYLES, LEXICON), too_short=100)
+    kept = split_sentences(loaded.summarize(" ".join(passages), max_words=max_words).summary)
+    assert request in kept
+    assert kept == [each for each in passages if each in kept]
+    assert len(" ".join(kept).split()) <= (max_words or 50)
+
+
+def test_a_tables_row_is_not_restyled():
+    table = "Sales got better.\n\n| Shop | Asked | Got |\n|---|---|---|\n| Leeds | 40 | 43 |"
+    summary = summarizer("Unused.", swaps={"got": "became", "Got": "Had"}).summarize(table, "formal")
+    assert summary.summary == "Sales became better. Shop: Leeds; Asked: 40; Got: 43."
+
+
 @pytest.mark.parametrize(
     "source",
     [

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cache, partial
 
 from sumtone.models.protocols import Generator, Hypothesis, Prompt
-from sumtone.pipeline.duplicates import distinct
 from sumtone.pipeline.inputs import opening_warnings
 from sumtone.pipeline.length import fitting, shortened, trimmed
 from sumtone.pipeline.register import Dial
@@ -16,7 +15,7 @@ from sumtone.pipeline.result import Summary, cited
 from sumtone.scorers.support import Checker, Grounds, Verdict
 from sumtone.text.documents import Document
 from sumtone.text.endings import early_stops, word_count
-from sumtone.text.passage import Passage
+from sumtone.text.formats.blocks import row_cells
 from sumtone.text.sentences import split_sentences
 from sumtone.text.voice import is_first_person, named
 
@@ -69,18 +68,17 @@ class Draft:
             repaired(sentences, others, judge, self._grounds, self._max_words) if judge else [*sentences]
         )
 
-    def quote(self, passages: Mapping[int, Passage]) -> None:
-        """Let the source's own passages, given by their places, be the summary."""
-        prose = [each for each in passages.values() if not each.heading] or [*passages.values()]
-        kept = set(distinct(prose))
-        self._warnings.append("the text is too short to summarize, so it keeps its own sentences")
-        self._sections.append([Excerpt((place,)) for place, each in passages.items() if each in kept])
+    def quote(self, places: Sequence[int]) -> None:
+        """Let the source's own passages be the summary."""
+        self._warnings.append("the text is too short to summarize, so the result is made of its own sentences")
+        self._sections.append([Excerpt((place,)) for place in places])
         self.quoted = True
 
     @property
     def excerpts(self) -> list[Prompt]:
         lines = (line for section in self._sections for line in section if isinstance(line, Excerpt))
-        return [self._prompt(place) for line in lines for place in line.passages]
+        prompts = (self._prompt(place) for line in lines for place in line.passages)
+        return [prompt for prompt in prompts if not row_cells(prompt.article)]
 
     def finish(self, restyled: Mapping[Prompt, Rewrite | None]) -> Summary:
         verdicts: dict[str, list[Verdict]] = defaultdict(list)

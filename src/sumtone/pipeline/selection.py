@@ -43,6 +43,17 @@ def plan(passages: Sequence[Passage], max_words: int | None) -> list[list[Passag
     return [[parts[index] for index in fronted(run, parts, sizes, found, context)] for run in runs]
 
 
+def highlights(passages: Sequence[Passage], max_words: int | None) -> list[Passage]:
+    """The passages that stand as the summary of a text too short for the model, in order."""
+    unique = distinct(passages)
+    prose = [passage for passage in unique if not passage.heading] or unique
+    sizes = [_length([passage]) for passage in prose]
+    budget = max_words or _SUMMARY_WORDS
+    if sum(sizes) <= budget:
+        return prose
+    return [prose[index] for index in extract(sizes, assess(prose), Context(prose), budget)]
+
+
 def _length(passages: Sequence[Passage]) -> int:
     return sum(len(passage.text.split()) for passage in passages)
 

@@ -14,7 +14,7 @@ from sumtone.pipeline.inputs import as_documents, to_standard_error
 from sumtone.pipeline.register import BEAMS, Dial, Rewording
 from sumtone.pipeline.restyler import Restyler, Rewrite
 from sumtone.pipeline.result import Summary, requested_styles
-from sumtone.pipeline.selection import plan
+from sumtone.pipeline.selection import highlights, plan
 from sumtone.scorers.support import Checker, Grounds
 from sumtone.store.assets import DEFAULT_MODEL, RESTYLER
 from sumtone.text.documents import Document
@@ -22,8 +22,9 @@ from sumtone.text.endings import word_count
 from sumtone.text.passage import joined
 
 DOCUMENTS_A_BATCH = 16
-# Given less than a summary's worth of text, the model makes the rest up.
+# Given less than a summary's worth of text, any model makes the rest up.
 _TOO_SHORT = 40
+TOO_SHORT_FOR_SHIPPED = 100  # It was trained on nothing shorter, and there it errs far more than a selection.
 
 
 class Order(NamedTuple):
@@ -43,7 +44,9 @@ class Summarizer:
         dial: Dial,
         checker: Checker | None = None,
         restyler: Restyler | None = None,
+        too_short: int = _TOO_SHORT,
     ) -> None:
+        self._too_short = too_short
         self._generator, self._dial, self._checker, self._restyler = generator, dial, checker, restyler
 
     @classmethod
@@ -72,7 +75,8 @@ class Summarizer:
         if model is not None:  # The shipped restyler would bring its own large base, and its own styles.
             return cls(runtime, dial, checker)
         converted(RESTYLER, note=note)  # Now, so that no later document needs torch.
-        return cls(runtime, dial, checker, Restyler(lambda: load_generator(RESTYLER, note), dial, checker))
+        restyler = Restyler(lambda: load_generator(RESTYLER, note), dial, checker)
+        return cls(runtime, dial, checker, restyler, TOO_SHORT_FOR_SHIPPED)
 
     def summarize(self, text: str, formality: str | None = None, *, max_words: int | None = None) -> Summary:
         """One summary, in the neutral register unless another is named."""
@@ -108,12 +112,14 @@ class Summarizer:
             grounds = Grounds(document.text)
             current = {at: each for at, each in enumerate(grounds.passages) if at not in grounds.stale}
             sources = [joined(section) for section in plan([*current.values()], max_words)]
+            short = sum(map(word_count, sources)) < self._too_short
+            quoted = set(highlights([*current.values()], max_words) if short else ())
             for style in styles:
                 drafts.append(draft := Draft(document, grounds, style, max_words, self._dial, self._checker))
-                if sum(map(word_count, sources)) >= _TOO_SHORT:
-                    sections += [(draft, Prompt(source, style)) for source in sources]
+                if short:
+                    draft.quote([at for at, passage in current.items() if passage in quoted])
                 else:
-                    draft.quote(current)
+                    sections += [(draft, Prompt(source, style)) for source in sources]
 
         found = self._generator.search([prompt for _, prompt in sections], self._dial.beams)
         for (draft, prompt), hypotheses in zip(sections, found, strict=True):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from sumtone.scorers.cells import Cells
 from sumtone.scorers.entailment import EntailmentModel
 from sumtone.scorers.evidence import EvidenceIndex
 from sumtone.scorers.facts import Facts
@@ -42,6 +43,10 @@ class Grounds:
     def facts(self) -> Facts:
         # Only the text has the headers and signatures; only the passages have hyphenated words whole.
         return Facts(f"{self._text}\n{joined(self.passages)}")
+
+    @cached_property
+    def cells(self) -> Cells:
+        return Cells(self.passages)
 
     @cached_property
     def _index(self) -> EvidenceIndex:
@@ -82,6 +87,8 @@ class Checker:
             return Verdict(1.0, best, None)
         if lacking := grounds.facts.lacking(sentence):
             return Verdict(0.0, best, f"the source lacks the {lacking[0].kind} {lacking[0].text}")
+        if figure := grounds.cells.misplaced(sentence):
+            return Verdict(0.0, best, f"the table has {figure} in another row or column")
         (support,) = self._model.probabilities([premise], [sentence])
         if support >= THRESHOLD:
             return Verdict(support, grounds.stale.get(best, best), None)

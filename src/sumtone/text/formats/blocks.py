@@ -48,6 +48,13 @@ def row_sentences(rows: list[list[str]], header_rows: int | None = None) -> list
     return [""] * header_rows + [closed(_row(row, names)) for row in rows[header_rows:]]
 
 
+def row_cells(sentence: str) -> list[tuple[str, str]]:
+    """The headers and cells of a sentence that `row_sentences` wrote of three columns or more, or none."""
+    parts = [part.rpartition(": ") for part in sentence.removesuffix(".").split("; ")]
+    is_row = len(parts) > 2 and all(header for header, _, _ in parts[1:])
+    return [(header, cell) for header, _, cell in parts] if is_row else []
+
+
 def _row(cells: list[str], names: list[str]) -> str:
     if len(cells) > 1 and len(set(cells)) == 1 and not _FIGURE.fullmatch(cells[0]):
         return cells[0]  # A subheading that spans the table.
