@@ -2,8 +2,8 @@
 
     python benchmarks/serve.py ../shared/data/registers/train.jsonl
 
-Every request has a different document: the opening sentences of one from the table, 45 to 60 words. That is
-just over the length below which the model is skipped, so the run is short and the server's own costs weigh
+Every request has a different document: the opening sentences of one from the table, 105 to 125 words. That
+is just over the length below which the model is skipped, so the server's own costs weigh
 most. The batch command gets the first of the same documents, and is timed from the end of its first batch,
 which leaves its start-up out. An answer counts as mixed up unless all its evidence is quoted from its own
 document at the offsets it gives. The exit status is 1 if a target is missed.
@@ -33,7 +33,7 @@ from sumtone.text.reading import read_passages
 from sumtone.text.tables import read_rows
 
 SUMTONE = [sys.executable, "-m", "sumtone"]
-WORDS = range(45, 61)
+WORDS = range(105, 126)
 LEAST_RATIO, MOST_HEALTH_SECONDS, MOST_GROWTH = 0.8, 0.1, 0.05
 
 Result = dict[str, Any]

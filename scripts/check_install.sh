@@ -20,6 +20,8 @@ The town library will close for six weeks from 3 March while its roof is replace
 water had weakened two of the beams above the reading room. The council has set aside 240,000 euros for the work.
 During the closure, books can be returned at the post office, and no fines will be charged. The children's reading
 group will meet in the school hall on Saturdays instead. Staff expect the building to reopen in the middle of April.
+The head librarian said that she was sorry for the disruption, but that the beams could not safely be left for another
+winter. A van with about 2,000 books will stand in the market square on Tuesdays and Fridays.
 TEXT
 
 check() {
