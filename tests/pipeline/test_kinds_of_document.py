@@ -98,6 +98,29 @@ def test_a_short_text_that_does_not_fit_keeps_its_request_and_its_order(max_word
     assert len(" ".join(kept).split()) <= (max_words or 50)
 
 
+@pytest.mark.parametrize("max_words", [None, 20])
+def test_a_short_thread_keeps_what_overruled_an_earlier_message(max_words):
+    thread = f"Raj: {ARTICLE} I will sign the contract on Friday.\nAna: Raj, do not sign.\nRaj: I see."
+    loaded = Summarizer(Scripted(["Invented."]), Dial(STYLES, LEXICON), too_short=100)
+    assert "Ana: Raj, do not sign." in loaded.summarize(thread, max_words=max_words).summary
+
+
+def test_a_speaker_is_labelled_once_a_turn():
+    chat = "Ana: Lunch moved. Can you come?\nRaj: Fine. You bring cups.\nAna: Good."
+    assert summarizer("Unused.").summarize(chat).summary == chat.replace("\n", " ")
+
+
+def test_a_rewrite_that_loses_who_asked_is_not_used():
+    loaded = summarizer("Unused.", swaps={"send me": "submit"})
+    summary = loaded.summarize(f"{HEADER}Please send me the ledgers.", "formal")
+    assert summary.summary == "Please send Mei Tanaka the ledgers."
+
+
+def test_a_short_foreign_text_is_not_restyled():
+    text = "Die Arbeiten an der alten Brücke sollen im Juni beginnen und etwa zwei Jahre dauern."
+    assert summarizer("Unused.", swaps={"beginnen": "start"}).summarize(text, "informal").summary == text
+
+
 def test_a_tables_row_is_not_restyled():
     table = "Sales got better.\n\n| Shop | Asked | Got |\n|---|---|---|\n| Leeds | 40 | 43 |"
     summary = summarizer("Unused.", swaps={"got": "became", "Got": "Had"}).summarize(table, "formal")

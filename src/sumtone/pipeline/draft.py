@@ -16,6 +16,7 @@ from sumtone.scorers.support import Checker, Grounds, Verdict
 from sumtone.text.documents import Document
 from sumtone.text.endings import early_stops, word_count
 from sumtone.text.formats.blocks import row_cells
+from sumtone.text.language import is_foreign
 from sumtone.text.sentences import split_sentences
 from sumtone.text.voice import is_first_person, named
 
@@ -70,29 +71,37 @@ class Draft:
 
     def quote(self, places: Sequence[int]) -> None:
         """Let the source's own passages be the summary."""
-        self._warnings.append("the text is too short to summarize, so the result is made of its own sentences")
+        self._warnings.append(
+            "the text is too short to summarize, so the result is made of its own sentences"
+        )
         self._sections.append([Excerpt((place,)) for place in places])
         self.quoted = True
 
     @property
     def excerpts(self) -> list[Prompt]:
         lines = (line for section in self._sections for line in section if isinstance(line, Excerpt))
-        prompts = (self._prompt(place) for line in lines for place in line.passages)
+        prompts = [self._prompt(place) for line in lines for place in line.passages]
+        if not prompts or is_foreign(self._document.text):
+            return []
         return [prompt for prompt in prompts if not row_cells(prompt.article)]
 
     def finish(self, restyled: Mapping[Prompt, Rewrite | None]) -> Summary:
         verdicts: dict[str, list[Verdict]] = defaultdict(list)
         sections: list[list[str]] = []
         said: list[str] = []
+        label = ""  # That of the sentence before.
         for lines in self._sections:
             before = len(said)
             for line in lines:
                 if isinstance(line, str):
                     said += [] if line in said else [line]
+                    label = ""
                     continue
                 for place in line.passages:
-                    text, support = restyled.get(self._prompt(place)) or (self._prompt(place).article, 1.0)
+                    text, support = self._rewritten(place, restyled)
                     text = self._spoken(text, place, " ".join(said))
+                    own = f"{self._grounds.passages[place].speaker}: "
+                    text, label = text.removeprefix(label), own if text.startswith(own) else ""
                     if self.quoted or text not in said:  # Two questions may both be answered "Yes."
                         verdicts[text].append(Verdict(support, place, None))
                         said.append(text)
@@ -115,6 +124,16 @@ class Draft:
 
     def _prompt(self, place: int) -> Prompt:
         return Prompt(self._grounds.passages[place].text, self._style)
+
+    def _rewritten(self, place: int, restyled: Mapping[Prompt, Rewrite | None]) -> Rewrite:
+        """A passage's rewrite, unless that has lost the "I" which a speaker's name is to replace."""
+        original = self._grounds.passages[place].text
+        rewrite = restyled.get(self._prompt(place))
+        if not rewrite or (
+            self._grounds.speakers and is_first_person(original) > is_first_person(rewrite[0])
+        ):
+            return original, 1.0
+        return rewrite
 
     def _attributed(self, text: str) -> str:
         """The text with each "I" turned into the speaker of that sentence's evidence."""

@@ -1,6 +1,6 @@
 """How much each passage of a document matters to its summary."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -48,7 +48,8 @@ class Assessment:
     news: float
 
 
-def assess(passages: Sequence[Passage]) -> Assessment:
+def assess(passages: Sequence[Passage], overruling: Container[Passage] = ()) -> Assessment:
+    """A passage in `overruling` reverses an earlier one, which is the strongest cue there is."""
     if not passages:
         return Assessment([], [], [], 0.0)
     texts = [passage.text for passage in passages]
@@ -64,6 +65,7 @@ def assess(passages: Sequence[Passage]) -> Assessment:
     turns = np.array([passage.turn for passage in passages])
     recency = 1 - (1 - _EARLIEST_TURN) * (turns.max() - turns) / max(1, np.ptp(turns))
     cues = np.minimum(cue_scores(texts), _STRONGEST_CUE) * ~headings
+    cues[[passage in overruling for passage in passages]] = _STRONGEST_CUE
     read = lengths.cumsum()
     opening = 1 / (1 + (read - lengths) / _HALF_WEIGHT_WORDS)
     padded = np.pad(cues, 1)

@@ -15,15 +15,19 @@ from sumtone.pipeline.register import Dial
 from sumtone.pipeline.result import Summary, cited, requested_styles
 from sumtone.pipeline.verbatim import verbatim_spans
 from sumtone.scorers.facts import Facts
+from sumtone.scorers.formality import Lexicon
+from sumtone.scorers.quantities import find_numbers
 from sumtone.scorers.support import THRESHOLD, Checker, Verdict
 from sumtone.store.assets import RESTYLER
 from sumtone.text.documents import Document
 from sumtone.text.endings import is_finished, word_count
 from sumtone.text.reading import prose_passages
+from sumtone.text.words import words
 
 _SENTENCES_A_BATCH = 96
 # Addresses, paths, identifiers, links and emphasis.
 _LITERAL = re.compile(r"[^\s]{0,200}(?:://|@|\w[_/\\]\w|\]\()[^\s]*(?<![.,;:!?])|\*+|(?<!\w)_+|_+(?!\w)")
+_PERIOD = re.compile(r"\b(second|minute|hour|day|week|month|year)s?\b")
 
 Rewrite = tuple[str, float]  # With its support.
 
@@ -115,7 +119,7 @@ class Restyler:
 
 
 def keeps_form(original: str, rewrite: str) -> bool:
-    """Whether a rewrite has the same names, numbers, literal strings and questions, at a like length."""
+    """Whether a rewrite has the same names, figures, literal strings and questions, in real words."""
     before, after = word_count(original), word_count(rewrite)
     verbatim = [original[start:end] for start, end in verbatim_spans(original)]
     return (
@@ -124,6 +128,21 @@ def keeps_form(original: str, rewrite: str) -> bool:
         and original.count("?") == rewrite.count("?")
         and sorted(_LITERAL.findall(original)) == sorted(_LITERAL.findall(rewrite))
         and all(rewrite.count(text) == original.count(text) for text in verbatim)
+        and _periods(original) <= set(_PERIOD.findall(rewrite.lower()))
+        and not _coined(original, rewrite)
         and not Facts(original).lacking(rewrite)
         and not Facts(rewrite).lacking(original)
     )
+
+
+def _periods(text: str) -> set[str]:
+    """The units of time that follow a number."""
+    after = (_PERIOD.match(text.lower(), number.end + 1) for number in find_numbers(text))
+    return {match[1] for match in after if match}
+
+
+def _coined(original: str, rewrite: str) -> bool:
+    """Whether a rewrite brings a word that is not in the lexicon: the model spells by subwords."""
+    old, new = ({word.partition("'")[0] for word in words(text)} for text in (original, rewrite))
+    known = Lexicon.load().word_score  # It has "doesn" only as "doesn't".
+    return any(word.isalpha() and known(word) is None and known(f"{word}'t") is None for word in new - old)

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from sumtone.pipeline.context import Context
@@ -21,7 +21,9 @@ _ANOTHER_SECTION = (1600, 4500, 9000)  # Without a limit, a document longer than
 _LONGEST_PASSAGE = 120
 
 
-def plan(passages: Sequence[Passage], max_words: int | None) -> list[list[Passage]]:
+def plan(
+    passages: Sequence[Passage], max_words: int | None, overruling: Container[Passage] = ()
+) -> list[list[Passage]]:
     """The sections to summarize, each one input to the model, in order; none for no passages.
 
     A passage too long to be a sentence may come back in parts, each with the offsets of the whole.
@@ -36,14 +38,16 @@ def plan(passages: Sequence[Passage], max_words: int | None) -> list[list[Passag
 
     parts = distinct([part for passage in unique for part in _parts(passage)])
     sizes = [_length([part]) for part in parts]
-    found, context = assess(parts), Context(parts)
+    found, context = assess(parts, overruling), Context(parts)
     budget = min(count * MOST_WORDS - (count - 1) * _SLACK, _TOTAL_WORDS)
     chosen = extract(sizes, found, context, budget)
     runs = divide(chosen, count, parts, sizes, found, context)
     return [[parts[index] for index in fronted(run, parts, sizes, found, context)] for run in runs]
 
 
-def highlights(passages: Sequence[Passage], max_words: int | None) -> list[Passage]:
+def highlights(
+    passages: Sequence[Passage], max_words: int | None, overruling: Container[Passage]
+) -> list[Passage]:
     """The passages that stand as the summary of a text too short for the model, in order."""
     unique = distinct(passages)
     prose = [passage for passage in unique if not passage.heading] or unique
@@ -51,7 +55,7 @@ def highlights(passages: Sequence[Passage], max_words: int | None) -> list[Passa
     budget = max_words or _SUMMARY_WORDS
     if sum(sizes) <= budget:
         return prose
-    return [prose[index] for index in extract(sizes, assess(prose), Context(prose), budget)]
+    return [prose[index] for index in extract(sizes, assess(prose, overruling), Context(prose), budget)]
 
 
 def _length(passages: Sequence[Passage]) -> int:

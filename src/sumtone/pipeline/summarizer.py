@@ -111,9 +111,10 @@ class Summarizer:
         for document, styles, max_words in orders:
             grounds = Grounds(document.text)
             current = {at: each for at, each in enumerate(grounds.passages) if at not in grounds.stale}
-            sources = [joined(section) for section in plan([*current.values()], max_words)]
+            overruling = {grounds.passages[at] for at in grounds.stale.values()}
+            sources = [joined(section) for section in plan([*current.values()], max_words, overruling)]
             short = sum(map(word_count, sources)) < self._too_short
-            quoted = set(highlights([*current.values()], max_words) if short else ())
+            quoted = set(highlights([*current.values()], max_words, overruling) if short else ())
             for style in styles:
                 drafts.append(draft := Draft(document, grounds, style, max_words, self._dial, self._checker))
                 if short:
