@@ -3,8 +3,8 @@
 Usage: python scripts/measure_support.py DATA [--adapter FILE | --untuned] [--tuning] [--only PART]...
 
 DATA is the folder that holds registers/ and faithfulness/. --tuning measures what may be tuned on: the
-validation references and the even-numbered QAGS articles. --untuned measures the NLI model as it comes,
-behind the same evidence search and rules.
+validation set and the even-numbered QAGS articles. --untuned measures the NLI model as it comes, behind
+the same evidence search and rules.
 """
 
 import argparse
@@ -27,7 +27,7 @@ from sumtone.text.tables import read_rows
 from sumtone.training.corruptions import KINDS, corruptions
 from sumtone.training.support_examples import read_labelled, read_summarized
 
-LABELS = Path(__file__).parents[1] / "data/support/test.jsonl"
+LABELS = Path(__file__).parents[1] / "data/support"
 CORRUPTIONS_A_KIND = 40
 
 Support = Callable[[str, str], float]  # Of a source, for a sentence.
@@ -56,12 +56,11 @@ def references(data: Path, split: str, support: Support) -> Rows:
 
 
 def errors(data: Path, split: str, support: Support) -> Rows:
-    if split == "test":
-        claims = read_labelled([LABELS], [data / "registers/test.jsonl"])
-        scored = [(claim.supported, support(claim.source, claim.sentence)) for claim in claims]
-        yield "The model's wrong sentences, caught", flagged([score for right, score in scored if not right])
-        yield "The model's right sentences, flagged", flagged([score for right, score in scored if right])
-        yield "The model's sentences, AUC", auc(*zip(*scored, strict=True))
+    claims = read_labelled([LABELS / f"{split}.jsonl"], [data / f"registers/{split}.jsonl"])
+    scored = [(claim.supported, support(claim.source, claim.sentence)) for claim in claims]
+    yield "The model's wrong sentences, caught", flagged([score for right, score in scored if not right])
+    yield "The model's right sentences, flagged", flagged([score for right, score in scored if right])
+    yield "The model's sentences, AUC", auc(*zip(*scored, strict=True))
 
 
 def corrupted(data: Path, split: str, support: Support) -> Rows:

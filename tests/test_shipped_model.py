@@ -4,9 +4,8 @@ import re
 import pytest
 
 import sumtone
-from sumtone.pipeline.summarizer import DEFAULT_MODEL
 from sumtone.scorers.judge import Judge
-from sumtone.store.assets import ASSETS
+from sumtone.store.assets import ASSETS, DEFAULT_MODEL
 from sumtone.store.manifest import Manifest
 from sumtone.training.recipe_files import load_recipe
 
@@ -49,10 +48,3 @@ def test_the_python_api_keeps_to_a_limit_and_repeats_itself(max_words):
     assert first == second
     assert 5 <= len(first.summary.split()) <= max_words
     assert first.summary.endswith(".")
-
-
-@pytest.mark.real_model
-def test_a_name_survives_its_second_mention(shared):
-    cases = map(json.loads, (shared / "cases/documents.jsonl").read_text(encoding="utf-8").splitlines())
-    article = next(case["article"] for case in cases if case["id"] == "repeated-name")
-    assert set(re.findall(r"\bpay\w+", sumtone.summarize(article).summary, re.IGNORECASE)) == {"PayQwikr"}

@@ -10,8 +10,8 @@ from sumtone.text.endings import is_finished, word_count
 from sumtone.text.passage import Passage
 from sumtone.text.sentences import split_sentences
 
-# Between this and the threshold a sentence is more often right than wrong, so a mark serves better.
-SURELY_WRONG = 0.2
+# Many failing sentences are right. Above this, one keeps its wording and gets a mark.
+_WORTH_KEEPING = 0.2
 _FEWEST_WORDS, _MOST_WORDS = 6, 50
 _ADDRESSES_SOMEONE = re.compile(r"\byou(?:rs?)?\b", re.IGNORECASE)
 
@@ -62,14 +62,14 @@ def repaired(
                 if grounds.premise(other)[0] == place and (index or not leans_back(other))
             )
             replacement = next((other for other in alike if judge(other).supported), None)
-            if verdict.support < SURELY_WRONG:
+            if verdict.support < _WORTH_KEEPING:
                 replacement = replacement or excerpt(grounds, place, told, max_words)
         following = sentences[index + 1 : index + 2]
         needed = any(map(leans_back, following)) or not (lines or following)
         if replacement:
             lines.append(replacement)
             told.update(replacement.passages if isinstance(replacement, Excerpt) else [place])
-        elif needed or verdict.support >= SURELY_WRONG or not (lines or place in told):
+        elif needed or verdict.support >= _WORTH_KEEPING or not (lines or place in told):
             lines.append(sentence)
     return lines
 

@@ -24,7 +24,7 @@ from sumtone.text.passage import joined
 DOCUMENTS_A_BATCH = 16
 # Given less than a summary's worth of text, any model makes the rest up.
 _TOO_SHORT = 40
-TOO_SHORT_FOR_SHIPPED = 100  # It was trained on nothing shorter, and there it errs far more than a selection.
+TOO_SHORT_FOR_SHIPPED = 100  # It was trained on nothing shorter, and there it errs more than a selection.
 
 
 class Order(NamedTuple):
