@@ -35,7 +35,7 @@ export class Results {
   deselect() {
     this.root.querySelector("[aria-current]")?.removeAttribute("aria-current");
     this.source.unhighlight();
-    const hint = this.rewriting ? "what you wrote" : "its evidence in the source";
+    const hint = this.rewriting ? "what you wrote" : "its evidence in the source. The check misses many errors";
     this.#evidence.textContent = this.root.querySelector(".sentence") ? `Select a sentence to see ${hint}.` : "";
   }
 
@@ -90,8 +90,8 @@ export class Results {
     span.setAttribute("aria-current", "true");
     this.source.highlight(sentence);
     const page = sentence.page ? `, on page ${sentence.page}` : "";
-    let heading = verdict(true, `Supported by this passage${page}`);
-    if (!sentence.supported) heading = verdict(false, `Unverified: ${sentence.reason}. The closest passage${page}:`);
+    let heading = element("p", {}, `Passed the check. Compare it with its passage${page}:`);
+    if (!sentence.supported) heading = doubt(`Unverified: ${sentence.reason}. The closest passage${page}:`);
     else if (this.rewriting) heading = element("p", {}, sentence.text === sentence.quote ? "Unchanged" : "You wrote");
     this.#evidence.replaceChildren(heading, element("blockquote", { dir: "auto" }, sentence.quote));
     span.style.scrollMarginBottom = `${this.#evidence.offsetHeight + 8}px`; // Clear of the evidence, which floats.
@@ -106,7 +106,7 @@ export class Results {
       return element("p", {}, sentences.length ? `${changed} of ${all} rewritten` : "No sentences");
     }
     const doubtful = sentences.filter((each) => !each.supported).length;
-    return doubtful ? verdict(false, `${doubtful} of ${all} unverified`) : verdict(true, `${all} supported`);
+    return doubtful ? doubt(`${doubtful} of ${all} unverified`) : element("p", {}, `${all}, none flagged`);
   }
 
   async #copy(result, prose, button) {
@@ -125,4 +125,5 @@ export class Results {
   }
 }
 
-const verdict = (good, text) => element("p", { class: `verdict ${good ? "good" : "bad"}` }, text);
+// A pass has no tick to match this mark: the check misses too many errors to vouch for a sentence.
+const doubt = (text) => element("p", { class: "doubt" }, text);
