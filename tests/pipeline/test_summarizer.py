@@ -41,6 +41,12 @@ def test_a_less_likely_summary_that_fits_beats_a_cut_one():
     )
 
 
+def test_a_sentence_is_not_ended_before_its_verb():
+    text = "According to Pew, 80% of users have sought health advice online this year."
+    summary = summarizer(text).summarize(ARTICLE, max_words=10)
+    assert summary.summary == "According to Pew, 80% of users have sought health advice."
+
+
 def test_an_overlong_first_sentence_ends_where_the_model_expects_a_stop():
     text = "The board met on Monday, and then moved to close the branch for good."
     summary = summarizer(text, dislikes=["moved."]).summarize(ARTICLE, max_words=9)

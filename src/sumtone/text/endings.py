@@ -66,10 +66,11 @@ def whole_sentences(text: str, max_words: int | None) -> str:
     return " ".join(kept)
 
 
-def early_stops(text: str, max_words: int | None) -> list[str]:
+def early_stops(text: str, max_words: int | None, *, anywhere: bool = False) -> list[str]:
     """Ways to end a sentence early, the longest first: at punctuation or before a linking word.
 
-    Failing those, after any word. Whether a result is a sentence is for a language model to say.
+    Failing those, or with `anywhere`, after other words too. Only a language model can say which of the
+    results are sentences.
     """
     words = text.split()
     lengths = range(min(len(words), max_words or len(words)), 0, -1)
@@ -80,6 +81,6 @@ def early_stops(text: str, max_words: int | None) -> list[str]:
             opening.count(a) == opening.count(b) for a, b in ("()", "“”")
         )
         pause = length == len(words) or opening[-1] in _LOOSE_END or words[length] in _LINKS
-        return closed and pause and words[length - 1].lower() not in _LINKS
+        return closed and (pause or anywhere) and words[length - 1].lower() not in _LINKS
 
     return [with_full_stop(" ".join(words[:length])) for length in [*filter(natural, lengths)] or lengths]

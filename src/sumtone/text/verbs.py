@@ -1,4 +1,4 @@
-"""As much about English verbs as turning "I" into a name takes."""
+"""As much about English verbs as rules can use without a tagger."""
 
 import re
 
@@ -94,6 +94,14 @@ def is_past(word: str) -> bool:
     """Whether this is a past tense or a past participle."""
     word = word.rpartition("-")[2]
     return word in _PASTS or word in _PARTICIPLES or (word.endswith("ed") and word not in _PRESENTS_IN_ED)
+
+
+def has_verb(text: str) -> bool:
+    """Whether a text has a word that is often a verb. A rare verb in the present tense is missed."""
+    return any(
+        word in AUXILIARIES or word in COMMON or word.removesuffix("s") in COMMON or is_past(word)
+        for word in re.findall(r"\b[a-z][a-z'-]*", text)
+    ) or bool(re.search(r"['’](?:d|ll|m|re|ve)\b", text))
 
 
 def third_person(verb: str) -> str:
