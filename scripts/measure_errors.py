@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from measuring import print_row, with_interval
+from measuring import REGISTERS, print_row, with_interval
 
 from sumtone.text.tables import Row, read_rows
 
 LABELS = Path(__file__).parents[1] / "data/support"
-SYSTEMS = {"After RL": "test.jsonl", "Checked (the default)": "test-checked.jsonl"}
+DOMAINS = {"news": "news", "wiki": "Wikipedia", "social": "Reddit", "work": "workplace"}  # By id.
 
 
 def is_wrong(sentence: Row) -> bool:
@@ -30,28 +30,30 @@ def share(groups: list[list[Row]], test: Callable[[Row], bool]) -> str:
     return with_interval(top, bottom, ".0%")
 
 
-def main() -> None:
+def print_errors(name: str, rows: list[Row]) -> None:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row.text("id"), row.text("register")].append(row)
+    sentences, summaries = [[row] for row in rows], [*grouped.values()]
     print_row(
-        "",
-        "Sentences wrong",
-        "Summaries with an error",
-        "With an unmarked one",
-        "Sentences marked",
-        header=True,
+        name,
+        share(sentences, is_wrong),
+        share(summaries, is_wrong),
+        share(summaries, lambda row: is_wrong(row) and not is_marked(row)),
+        f"{np.mean([*map(is_marked, rows)]):.0%}",
     )
-    for name, file in SYSTEMS.items():
-        rows = list(read_rows(LABELS / file))
-        grouped = defaultdict(list)
-        for row in rows:
-            grouped[row.text("id"), row.text("register")].append(row)
-        sentences, summaries = [[row] for row in rows], [*grouped.values()]
-        print_row(
-            name,
-            share(sentences, is_wrong),
-            share(summaries, is_wrong),
-            share(summaries, lambda row: is_wrong(row) and not is_marked(row)),
-            f"{np.mean([*map(is_marked, rows)]):.0%}",
-        )
+
+
+def main() -> None:
+    columns = "Sentences wrong", "Summaries with an error", "With an unmarked one", "Sentences marked"
+    print_row("", *columns, header=True)
+    print_errors("After RL", list(read_rows(LABELS / "test.jsonl")))
+    rows = list(read_rows(LABELS / "test-checked.jsonl"))
+    print_errors("Checked (the default)", rows)
+    for register in REGISTERS:
+        print_errors(f"Checked, {register}", [row for row in rows if row.text("register") == register])
+    for prefix, domain in DOMAINS.items():
+        print_errors(f"Checked, {domain}", [row for row in rows if row.text("id").startswith(prefix)])
     kinds = Counter(row.text("kind") for row in rows if is_wrong(row))
     print(", ".join(f"{kind} {count / kinds.total():.0%}" for kind, count in kinds.most_common()))
 
