@@ -57,6 +57,6 @@ du -sh dist/* cache/*/
 mv cache copied
 "$python" -m venv git
 address="$("$python" -c 'import pathlib, sys; print(pathlib.Path(sys.argv[1]).as_uri())' "$checkout")"
-check git "sumtone @ git+$address" SUMTONE_CACHE="$PWD/copied" HF_HOME="$PWD/empty" HF_HUB_CACHE="$PWD/empty" HF_HUB_OFFLINE=1
+check git "git+$address" SUMTONE_CACHE="$PWD/copied" HF_HOME="$PWD/empty" HF_HUB_CACHE="$PWD/empty" HF_HUB_OFFLINE=1
 diff wheel.jsonl git.jsonl
 echo "Both installs work." >&2
