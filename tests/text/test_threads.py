@@ -160,6 +160,24 @@ def test_a_footer_goes_from_any_text():
     assert read(f"It moved.\n\n----\n{FOOTER}") == [("", "It moved.")]
 
 
+@pytest.mark.parametrize(
+    ("text", "speaker"),
+    [
+        ("I can meet you at nine.\nSara", "Sara"),
+        ("Please call me.\n\n--Susan Lindberg x30596", "Susan Lindberg"),
+        ("I was late.\nThank  you!\nKate", "Kate"),
+        ("I told you so.\nUgh.", ""),
+        ("I think you will like it.\nRead More", ""),
+        ('"I thank you," he said.\nReuters', ""),
+        ("I would like you to invite:\nSara", ""),
+    ],
+)
+def test_a_bare_name_signs_only_a_letter(text, speaker):
+    found = read(text)
+    assert {name for name, _ in found} == {speaker}
+    assert (text.split()[-1] in found[-1][1]) == (not speaker)
+
+
 def test_letters_without_headers_are_known_by_greeting_and_sign_off():
     text = "Dear Mr Vance,\nIt is late.\nYours sincerely,\nOla Crane\nPartner\n\nDear Ms Crane,\nSo it is."
     assert read(text) == [("Ola Crane", "It is late."), ("", "So it is.")]

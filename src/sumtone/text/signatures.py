@@ -18,7 +18,7 @@ _ADDRESSEES = re.compile(r"\b(?:all|and|both|colleagues|everyone|folks|guys|or|t
 _CLOSING = re.compile(
     r"(?:(?:with )?(?:(?:very )?best|kind(?:est)?|warm(?:est)?|many|thanks (?:and|&)) "
     r"(?:regards|wishes|thanks)"
-    r"|regards|rgds|(?:all the )?best|cheers|(?:thanks|thank you)(?: again| so much| in advance)?|thx|warmly"
+    r"|regards|rgds|(?:all the )?best|cheers|(?:thanks|thank +you)(?: again| so much| in advance)?|thx|warmly"
     r"|(?:yours )?(?:sincerely|faithfully|truly)(?: yours)?|yours|respectfully|take care|talk soon)\b[,.! ]*",
     re.IGNORECASE,
 )
@@ -28,6 +28,11 @@ _LINKS = frozenset(["and", "at", "de", "ext", "fax", "for", "mobile", "of", "pho
 _CONTENT = re.compile(
     rf"^(?:[-*•]|\d+[.)]) |[$€£¥%?]|\d:\d\d|\b(?:I|[Ww]e|[Yy]ou)\b|(?i:\b(?:{WEEKDAY}|\d+ {MONTH}|{MONTH} \d+"
     r"|not?|please|is|are|will|approved|cancell?ed|deadline|due|urgent)\b)"
+)
+_WRITER_AND_READER = re.compile(r"\b(?:I|me|my)\b"), re.compile(r"\b(?:your?|please)\b", re.IGNORECASE)
+_QUOTED = re.compile(r'["“][^"“”]{0,1000}["”]')
+_PAGE_FURNITURE = re.compile(
+    r"(?i)\b(?:advertisement|bye|comments?|edit|end|goodbye|help|more|reply|share|sources?|(?:un)?subscribe)\b"
 )
 _POSTSCRIPT = re.compile(r"P\.? ?S\b", re.IGNORECASE)
 
@@ -81,9 +86,14 @@ def _unsigned(lines: list[Line], sender: str) -> tuple[list[Line], str]:
             break
         closing = _CLOSING.match(text)
         rest = text[closing.end() :] if closing else text
+        name = _signed_name(rest)
+        if sender:
+            signs = _is_sender(name, sender) and (bool(closing) or _ends_body(lines, above, index))
+        else:
+            signs = index == filled[-1] and _is_bare(name, text) and _is_letter(lines[:index])
         if closing and not rest:
             end, signer = index, _signed_name(below) or signer
-        elif _is_sender(name := _signed_name(rest), sender) and (closing or _ends_body(lines, above, index)):
+        elif signs:
             end, signer = index, name
         elif lines[index].raw == "-- ":
             end = index
@@ -91,6 +101,18 @@ def _unsigned(lines: list[Line], sender: str) -> tuple[list[Line], str]:
             break
         below = text
     return lines[:end], signer
+
+
+def _is_bare(name: str, line: str) -> bool:
+    """Unlike a last word ("Goodbye."), a credit or a link's title."""
+    return 0 < len(name.split()) <= 2 and line[-1].isalnum() and not _PAGE_FURNITURE.search(name)
+
+
+def _is_letter(lines: list[Line]) -> bool:
+    """Whether these are one person's finished words to another, so that a bare name below is the writer's."""
+    text = " ".join(line.text for line in lines).rstrip()
+    own = _QUOTED.sub("", text)
+    return is_finished(text[-20:]) and all(person.search(own) for person in _WRITER_AND_READER)
 
 
 def _ends_body(lines: list[Line], above: int, index: int) -> bool:
