@@ -266,6 +266,21 @@ def test_dark_mode_at_a_phones_width(visit, usual):
     assert page.evaluate("document.documentElement.scrollWidth") == 320
 
 
+@pytest.mark.parametrize("path", ["/", "/docs"])
+@pytest.mark.parametrize("size", ["100%", "125%", "150%"])
+def test_wider_letters_do_not_push_the_page_off_a_phone(visit, usual, path, size):
+    page = visit(usual, path)
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.evaluate("size => { document.documentElement.style.fontSize = size; }", size)
+    if path == "/":
+        summarize(page, ARTICLE)
+        page.locator(".sentence").first.click()
+    else:
+        page.get_by_text("Try it").first.click()
+    outside = "all => all.filter(tag => tag.getBoundingClientRect().right > 320).map(tag => tag.outerHTML)"
+    assert page.locator("body *").evaluate_all(outside) == []
+
+
 def test_the_api_pages_examples_all_work(visit, usual):
     page = visit(usual, "/docs")
     for route in ("summarize", "summarize/file", "restyle", "score/formality", "score/support"):
