@@ -1,12 +1,13 @@
 import itertools
 
+import numpy as np
 import pytest
 import textbook
 import tiny
 import torch
 
 from sumtone.errors import SumtoneError
-from sumtone.models.pointer import attention, output
+from sumtone.models.pointer import attention, kernels, output
 from sumtone.models.pointer.model import PointerGenerator
 from sumtone.models.pointer.vocabulary import END, UNKNOWN, Extended, Vocabulary
 from sumtone.models.protocols import Prompt
@@ -31,17 +32,44 @@ def fast_loss(model, weight):
     return losses.nll_loss(log_probs, mask) + weight * losses.coverage_loss(attended, mask)
 
 
-@pytest.mark.parametrize("cells", [1, 400, 10**6])  # A row at a time, in twos, and all at once.
+@pytest.mark.parametrize("cells", [1, 400, 10**6])  # A word at a time, in blocks, and all at once.
 @pytest.mark.parametrize("weight", [0.0, 0.7])
-def test_the_fused_loss_and_gradients_equal_the_textbook_form(monkeypatch, cells, weight):
-    monkeypatch.setattr(attention, "_CELLS_IN_CACHE", cells)
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])  # By the kernels, and as on a GPU.
+def test_the_fused_loss_and_gradients_equal_the_textbook_form(monkeypatch, cells, weight, dtype):
     monkeypatch.setattr(output, "_CELLS_A_BLOCK", cells)
     model = tiny.pointer()
-    model.network.double()
+    model.network.to(dtype)
     weights = list(model.weights().values())
     fast, plain = fast_loss(model, weight), textbook.loss(model, PROMPTS, SUMMARIES, weight)
     torch.testing.assert_close(fast, plain)
     torch.testing.assert_close(torch.autograd.grad(fast, weights), torch.autograd.grad(plain, weights))
+
+
+def test_the_kernels_tanh_is_right_to_float32_at_any_size():
+    points = np.concatenate([np.linspace(-12, 12, 4801), [1e-20, 1e30, -np.inf]]).astype(np.float32)
+    assert [*map(kernels.tanh, points)] == pytest.approx(np.tanh(points.astype(float)), rel=4e-7)
+    assert np.isnan(kernels.tanh(np.float32("nan")))  # Divergence must not be hidden.
+
+
+@pytest.mark.parametrize("width", [5, 64, 77])  # Below, at and past a multiple of the vector length.
+def test_attention_is_the_same_without_numba(monkeypatch, width):
+    torch.manual_seed(width)
+    inputs = [
+        torch.randn(shape, requires_grad=True) for shape in ((3, 9, width), (3, 6, width), width, width)
+    ]
+    keys, queries, v, weight = inputs
+    padding, steps = torch.arange(9) >= torch.tensor([[9], [1], [4]]), [2, 6, 5]
+    wanted = torch.randn(3, 6, 9) * (torch.arange(6) < torch.tensor(steps)[:, None])[..., None]
+
+    def results():
+        total = (attention.attend(keys, padding, queries, steps, v / 8, weight) * wanted).sum()
+        coverage = wanted.abs()
+        once = attention.attend_once(keys, padding, queries, coverage, v / 8, weight)
+        return total, torch.autograd.grad(total, inputs), once, coverage
+
+    compiled = results()
+    monkeypatch.setattr(attention, "_kernels", lambda: None)
+    torch.testing.assert_close(compiled, results())
 
 
 def test_coverage_at_zero_is_no_coverage_and_is_not_trained_until_its_loss_is():

@@ -1,33 +1,17 @@
-"""Additive attention with coverage over all decoder steps, in one operation.
+"""Additive attention with coverage (See et al., Eq. 11), over all decoder steps in one operation.
 
 Autograd would keep a (rows, source, width) tensor for every step: over a gigabyte at the papers' sizes. Here
-that tensor is recomputed in the backward pass, for a few rows at a time, so that it stays in cache.
+it is recomputed in the backward pass: by `kernels` on a CPU with Numba, and otherwise by PyTorch.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from types import ModuleType
 from typing import Any
 
 import torch
 from torch import Tensor
-
-_CELLS_IN_CACHE = 400_000
-
-
-def row_groups(keys: Tensor, cells_a_key: int = 1) -> Iterator[slice]:
-    """A GPU takes all rows at once."""
-    size = max(1, _CELLS_IN_CACHE // (keys[0].numel() * cells_a_key)) if keys.is_cpu else len(keys)
-    return (slice(start, start + size) for start in range(0, len(keys), size))
-
-
-def features(keys: Tensor, query: Tensor, coverage: Tensor, weight: Tensor | None, out: Tensor) -> Tensor:
-    """tanh(key + query + weight * coverage) (See et al., Eq. 11).
-
-    keys, out: (..., source, width). query: (..., width). coverage: (..., source). weight: (width,).
-    """
-    torch.add(keys, query.unsqueeze(-2), out=out)
-    if weight is not None:
-        out.view(-1, len(weight)).addr_(coverage.flatten(), weight)
-    return out.tanh_()
 
 
 def attend(
@@ -38,9 +22,28 @@ def attend(
     keys: (rows, source, width). padding: (rows, source), true after a row's end.
     queries: (rows, steps, width). v: (width,). weight: (width,), or None for no coverage.
     """
-    lengths = (~padding).sum(dim=1).tolist()
-    groups = [(rows, max(steps[rows]), max(lengths[rows])) for rows in row_groups(keys)]
-    attention: Tensor = _Attend.apply(keys, queries, v, weight, padding, groups)
+    weight = torch.zeros_like(v) if weight is None else weight
+    attention: Tensor = _Attend.apply(keys, queries, v, weight, padding, steps)
+    return attention
+
+
+@torch.no_grad()
+def attend_once(
+    keys: Tensor, padding: Tensor, queries: Tensor, coverage: Tensor, v: Tensor, weight: Tensor
+) -> Tensor:
+    """One step of several outputs a row: (rows, outputs, source). It is also added to `coverage`.
+
+    queries: (rows, outputs, width). coverage: (rows, outputs, source), contiguous.
+    """
+    if kernels := _kernels_for(keys):
+        attention, lengths = torch.zeros_like(coverage), _lengths(padding)
+        k, q, c, own_v, own_weight, out = _arrays(keys, queries, coverage, v, weight, attention)
+        for row, length in enumerate(lengths):  # A step is too short to share among threads.
+            kernels.beside(k[row, :length], q[row], c[row], own_v, own_weight, out[row])
+        return attention
+    scores = _features(keys[:, None], queries, coverage, weight) @ v
+    attention = scores.masked_fill_(padding[:, None], -torch.inf).softmax(dim=2)
+    coverage += attention
     return attention
 
 
@@ -49,53 +52,86 @@ def coverage_before(attention: Tensor) -> Tensor:
     return torch.nn.functional.pad(attention[:, :-1].cumsum(dim=1), (0, 0, 1, 0))
 
 
+def _features(keys: Tensor, query: Tensor, coverage: Tensor, weight: Tensor) -> Tensor:
+    """keys: (..., source, width). query: (..., width). coverage: (..., source)."""
+    return (keys + query.unsqueeze(-2)).addcmul_(coverage[..., None], weight).tanh_()
+
+
+@cache
+def _kernels() -> ModuleType | None:
+    try:
+        from sumtone.models.pointer import kernels
+    except ImportError:
+        return None
+    return kernels
+
+
+def _kernels_for(keys: Tensor) -> ModuleType | None:
+    return _kernels() if keys.is_cpu and keys.dtype == torch.float32 else None
+
+
+def _lengths(padding: Tensor) -> list[int]:
+    return (~padding).sum(dim=1).tolist()
+
+
+def _arrays(*tensors: Tensor) -> list[Any]:
+    """Those that are contiguous share their memory."""
+    return [tensor.detach().contiguous().numpy() for tensor in tensors]
+
+
+def _each_row(work: Callable[[int], None], rows: int) -> None:
+    with ThreadPoolExecutor(torch.get_num_threads()) as pool:
+        list(pool.map(work, range(rows)))
+
+
 class _Attend(torch.autograd.Function):
     @staticmethod
     def forward(
-        ctx: Any,
-        keys: Tensor,
-        queries: Tensor,
-        v: Tensor,
-        weight: Tensor | None,
-        padding: Tensor,
-        groups: list[tuple[slice, int, int]],
+        ctx: Any, keys: Tensor, queries: Tensor, v: Tensor, weight: Tensor, padding: Tensor, steps: list[int]
     ) -> Tensor:
-        attention = keys.new_zeros(len(keys), queries.shape[1], keys.shape[1])
-        for rows, steps, length in groups:
-            own, absent = keys[rows, :length], padding[rows, :length]
-            scratch, coverage = own.new_empty(own.shape), own.new_zeros(own.shape[:2])
-            found = []
-            for query in queries[rows, :steps].unbind(dim=1):
-                scores = features(own, query, coverage, weight, scratch) @ v
-                found.append(scores.masked_fill_(absent, -torch.inf).softmax(dim=1))
-                coverage += found[-1]
-            attention[rows, :steps, :length] = torch.stack(found, dim=1)
+        attention, lengths = keys.new_zeros(len(keys), queries.shape[1], keys.shape[1]), _lengths(padding)
+        if kernels := _kernels_for(keys):
+            k, q, *weights, out = _arrays(keys, queries, v, weight, attention)
+            _each_row(
+                lambda row: kernels.forward(k[row, : lengths[row]], q[row, : steps[row]], *weights, out[row]),
+                len(keys),
+            )
+        else:
+            coverage = torch.zeros_like(attention[:, :1])
+            for step in range(queries.shape[1]):
+                attention[:, step, None] = attend_once(
+                    keys, padding, queries[:, step, None], coverage, v, weight
+                )
         ctx.save_for_backward(keys, queries, v, weight, attention)
-        ctx.groups = groups
+        ctx.lengths, ctx.steps = lengths, steps
         return attention
 
     @staticmethod
     def backward(ctx: Any, wanted: Tensor) -> tuple[Tensor | None, ...]:
         keys, queries, v, weight, attention = ctx.saved_tensors
         coverages = coverage_before(attention)
-        # All but v's own are gradients before the factor v, which is applied once, at the end.
-        for_keys, for_queries = torch.zeros_like(keys), torch.zeros_like(queries)
-        for_v, for_weight = torch.zeros_like(v), torch.zeros_like(v)
-        through_coverage = None if weight is None else v * weight
-        for rows, steps, length in ctx.groups:
-            own, for_own = keys[rows, :length], for_keys[rows, :length]
-            scratch, later = own.new_empty(own.shape), own.new_zeros(own.shape[:2])
-            flat = scratch.view(-1, len(v))
-            for step in reversed(range(steps)):
-                shares, coverage = attention[rows, step, :length], coverages[rows, step, :length]
-                pulled = shares * (wanted[rows, step, :length] + later)
-                for_scores = pulled.addcmul_(shares, pulled.sum(dim=1, keepdim=True), value=-1)
-                features(own, queries[rows, step], coverage, weight, scratch)
-                for_v.addmv_(flat.T, for_scores.flatten())
-                torch.ops.aten.tanh_backward(for_scores[..., None], scratch, grad_input=scratch)
-                for_own += scratch
-                for_queries[rows, step] = scratch.sum(dim=1)
-                if through_coverage is not None:
-                    for_weight.addmv_(flat.T, coverage.flatten())
-                    later += scratch @ through_coverage
-        return for_keys * v, for_queries * v, for_v, None if weight is None else for_weight * v, None, None
+        for_keys, for_queries = keys.new_zeros(keys.shape), queries.new_zeros(queries.shape)
+        for_v, for_weight = v.new_zeros(len(keys), len(v)), v.new_zeros(len(keys), len(v))
+        if kernels := _kernels_for(keys):
+            k, q, *weights = _arrays(keys, queries, v, weight)
+            others = _arrays(attention, coverages, wanted, for_keys, for_queries, for_v, for_weight)
+
+            def one(row: int) -> None:
+                own = k[row, : ctx.lengths[row]], q[row, : ctx.steps[row]]
+                kernels.backward(*own, *weights, *(each[row] for each in others))
+
+            _each_row(one, len(keys))
+        else:
+            later = torch.zeros_like(attention[:, 0])  # The gradient through later steps' coverage.
+            for step in reversed(range(queries.shape[1])):
+                shares, coverage = attention[:, step], coverages[:, step]
+                pulled = shares * (wanted[:, step] + later)
+                for_scores = pulled - shares * pulled.sum(dim=1, keepdim=True)
+                features = _features(keys, queries[:, step], coverage, weight)
+                for_v += (for_scores[:, None] @ features)[:, 0]
+                slopes = torch.ops.aten.tanh_backward(for_scores[..., None], features).mul_(v)
+                for_keys += slopes
+                for_queries[:, step] = slopes.sum(dim=1)
+                for_weight += (coverage[:, None] @ slopes)[:, 0]
+                later += slopes @ weight
+        return for_keys, for_queries, for_v.sum(dim=0), for_weight.sum(dim=0), None, None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from sumtone.models.pointer.attention import features, row_groups
+from sumtone.models.pointer.attention import attend_once
 from sumtone.models.pointer.network import Encoded, Network
 from sumtone.models.pointer.vocabulary import END
 
@@ -16,7 +16,6 @@ class _Decoder:
 
     def __init__(self, network: Network, encoded: Encoded, width: int) -> None:
         self._network, self._encoded, self._width = network, encoded, width
-        self._weight = network.coverage_weight()
         self._size = max(network.words, int(encoded.source.max()) + 1)
         self._state, self._cell = network.first_state(encoded.memory.repeat_interleave(width, dim=0))
         self._coverage = encoded.keys.new_zeros(len(encoded.keys), width, encoded.keys.shape[1])
@@ -30,15 +29,9 @@ class _Decoder:
             embedded.flatten(0, 1)[:, None], (self._state, self._cell)
         )
         states = states.view(*self._rows.shape, -1)
-        queries, scores = network.query(states), torch.empty_like(self._coverage)
-        for rows in row_groups(encoded.keys, self._width):
-            scratch = scores.new_empty(*scores[rows].shape, len(network.v))
-            found = features(
-                encoded.keys[rows, None], queries[rows], self._coverage[rows], self._weight, scratch
-            )
-            scores[rows] = found @ network.v
-        attention = scores.masked_fill_(encoded.padding[:, None], -torch.inf).softmax(dim=2)
-        self._coverage += attention
+        attention = attend_once(
+            encoded.keys, encoded.padding, network.query(states), self._coverage, network.v, network.coverage
+        )
 
         blended, odds = network.mixed(attention @ encoded.states, states, embedded)
         result = blended.new_zeros(*self._rows.shape, self._size)
