@@ -1,5 +1,6 @@
 import json
 import shutil
+from xml.etree import ElementTree
 
 import pytest
 import scripted
@@ -11,6 +12,7 @@ from sumtone.evaluation.results import evaluate
 from sumtone.experiments.reproduce import papers
 from sumtone.experiments.reproduce.claims import claims_table
 from sumtone.experiments.reproduce.decoding import read_test_set
+from sumtone.experiments.reproduce.published import beside_published
 from sumtone.experiments.reproduce.runs import Runs, Scale
 from sumtone.store.manifest import Manifest
 
@@ -39,7 +41,8 @@ def test_the_formality_tables_pause_resume_and_share_their_training(cli, tmp_pat
     assert systems_in(tmp_path / "formality/informal") == [*names, "lead-3"]
     assert result.stdout.count("| Full approach above PGen | Formality (oracle) |") == 1
     assert result.stdout.count("| Full approach below PGen | Formality (oracle) |") == 1
-    assert "<svg" in (tmp_path / "formality/formal/report.html").read_text()
+    figure = ElementTree.parse(tmp_path / "formality/formal/figure-2.svg")
+    assert {*names} < {each.text for each in figure.iterfind(".//{*}text")}
 
     runs = tmp_path / "runs/formality"
     assert sorted(path.name for path in runs.glob("*.xe")) == ["pgen.xe", "symvoto.xe", "voto.xe"]
@@ -86,10 +89,15 @@ def test_the_larger_scales_give_valid_recipes(tmp_path, monkeypatch, scale):
 
     seen = {}
     monkeypatch.setattr(module, "train", lambda recipe, folder, **_: seen.setdefault(folder.name, recipe))
-    runs = Runs(tmp_path, Scale.named(scale), tmp_path / "mine", "cpu", float("inf"), module.Reporter())
     data = {"train": "a", "validation": "b"}
-    start = runs.pretrained(data)
-    for comparison in [papers.formality("formal"), *papers.multi_reward([])]:
+    for paper, comparison in {
+        "formality": papers.formality("formal"),
+        "multi-reward": papers.multi_reward([])[0],
+    }.items():
+        runs = Runs(
+            tmp_path, Scale.named(scale, paper), tmp_path / "mine", "cpu", float("inf"), module.Reporter()
+        )
+        start = runs.pretrained(data)
         for system in comparison.systems:
             runs.trained(system.recipe, data, start)
     assert seen["rouge-ent.tune"].stages["tune"].rewards[1].model == str(tmp_path / "mine")
@@ -112,6 +120,15 @@ def test_a_claim_holds_fails_or_is_within_noise():
         "| long below short | Words | +2.00 | < 0.001 | failed |",
         "| long above mixed | Words | +0.00 | 1.000 | within noise |",
     ]
+
+
+def test_published_figures_stand_beside_ours_with_shifts_in_pgens_deviations():
+    texts = {"PGen": ["Hey, cool stuff.", "The committee."], "Full approach": ["The committee."] * 2}
+    results = evaluate(Outputs(texts, references=[["The committee."]] * 2), ["rouge1", "formality"])
+    *_, header, _, first, second = beside_published("formal", results).splitlines()
+    assert header == "| System | ROUGE-1 | Formality shift, s.d. |"
+    assert first == "| PGen | 50.00 (26.96) |  |"
+    assert second == "| Full approach | 100.00 (24.80) | +1.00 (+0.54) |"  # (-0.052 + 0.525) / 0.875
 
 
 def test_a_test_set_leaves_out_what_was_trained_on(tmp_path):

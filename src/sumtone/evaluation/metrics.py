@@ -137,9 +137,10 @@ class Scoring:
         return [entities(*pair) for pair in zip(references, articles, strict=True)]
 
     def entailment(self) -> list[Measure]:
-        from sumtone.scorers.entailment import DEFAULT_MODEL, Entail, load_entailment
+        from sumtone.scorers.entailment import DEFAULT_MODEL, Entail, Remembering, load_entailment
 
-        scorer = Entail(load_entailment(self.entailment_model), unit="sentence", length_factor="none")
+        classifier = Remembering(load_entailment(self.entailment_model))  # Systems share many sentences.
+        scorer = Entail(classifier, unit="sentence", length_factor="none")
 
         def best(texts: Sequence[str], rows: slice) -> list[float]:
             groups = self.references[rows]

@@ -12,8 +12,8 @@ from sumtone.evaluation.page import escape
 
 Point = tuple[float, float]
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart; the last two replace black and yellow.
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a8f98", "#7b61c9")
+# Okabe and Ito's colours, which colour-blind readers can tell apart, and three more for long lists.
+_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a8f98", "#7b61c9", "#8c6d31")
 _WIDTH = 350
 _MOST_POINTS = 100
 _LABEL_CHARACTERS = 18
@@ -123,6 +123,25 @@ def interval_chart(title: str, rows: Mapping[str, tuple[float, float, float] | N
 
 def histogram(title: str, series: Mapping[str, Sequence[float]], limit: float, x_label: str) -> str:
     """Each series' share in ten buckets from `-limit` to `limit`; the outer two take what lies beyond."""
+    return _figure(title, _bars(series, limit, x_label), (535, 250), series)
+
+
+def histogram_image(title: str, series: Mapping[str, Sequence[float]], limit: float, x_label: str) -> str:
+    """The same as an SVG file, which has its own style and legend."""
+    keys = [
+        f'<circle cx="545" cy="{16 + 18 * index}" r="4" fill="{colour(index)}"/>'
+        + _text(555, 20 + 18 * index, name, "start")
+        for index, name in enumerate(series)
+    ]
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 -20 740 275" font-family="sans-serif" '
+        'font-size="11" fill="#1b2330"><style>.rule { stroke: #dfe3e9; }</style>'
+        f'<rect y="-20" width="740" height="275" fill="#fff"/>{_text(280, -3, title)}'
+        f"{''.join(_bars(series, limit, x_label) + keys)}</svg>"
+    )
+
+
+def _bars(series: Mapping[str, Sequence[float]], limit: float, x_label: str) -> list[str]:
     edges = np.linspace(-limit, limit, 11).tolist()
     shares = {
         name: (100 * np.histogram(np.clip(values, -limit, limit), edges)[0] / len(values)).tolist()
@@ -140,4 +159,4 @@ def histogram(title: str, series: Mapping[str, Sequence[float]], limit: float, x
                     f'height="{y(0) - y(share):.1f}" fill="{colour(index)}">'
                     f"<title>{escape(name)}: {share:.1f}% from {low:zg} to {high:zg}</title></rect>"
                 )
-    return _figure(title, shapes, (535, 250), series)
+    return shapes

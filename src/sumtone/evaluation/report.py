@@ -12,6 +12,7 @@ from sumtone.evaluation.results import Results
 from sumtone.scorers.rouge_tokens import token_spans, tokens
 from sumtone.store.atomic import atomic_file
 
+FORMALITY_AXIS = "← more informal · more formal →"
 _EXAMPLES = 10
 _ARTICLE_CHARACTERS = 6000
 _EXAMPLE_FIELDS = ("rouge1", "rougeLsum", "entailment", "formality_lexical", "formality_judge")
@@ -111,7 +112,7 @@ def _formality(results: Results) -> str:
             found.label,
             dict(zip(results.systems, found.counts[..., 0].tolist(), strict=True)),
             found.formality_range,
-            "← more informal · more formal →",
+            FORMALITY_AXIS,
         )
         for found in results.measures
         if found.formality_range

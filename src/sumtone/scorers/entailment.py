@@ -24,6 +24,21 @@ class EntailmentModel(Protocol):
         """For each pair, the probability that the premise entails the hypothesis."""
 
 
+class Remembering:
+    """A model that classifies each pair once."""
+
+    def __init__(self, model: EntailmentModel) -> None:
+        self._model = model
+        self._known: dict[tuple[str, str], float] = {}
+
+    def probabilities(self, premises: Sequence[str], hypotheses: Sequence[str]) -> list[float]:
+        pairs = list(zip(premises, hypotheses, strict=True))
+        new = [pair for pair in dict.fromkeys(pairs) if pair not in self._known]
+        found = self._model.probabilities([pair[0] for pair in new], [pair[1] for pair in new])
+        self._known.update(zip(new, found, strict=True))
+        return [self._known[pair] for pair in pairs]
+
+
 def load_entailment(name_or_folder: str | None = None) -> PairClassifier:
     """The classifier in a folder that `sumtone fit entailment` wrote, or else a Hugging Face NLI model."""
     name = name_or_folder or DEFAULT_MODEL
@@ -74,10 +89,10 @@ class Entail:
                 "references; give one of each for every row"
             )
         rows = [self._pairs(premise, summary) for premise, summary in zip(premises, summaries, strict=True)]
-        # Samples of one document share many sentences.
-        distinct = list(dict.fromkeys(pair for row in rows for pair in row))
-        found = self.model.probabilities([pair[0] for pair in distinct], [pair[1] for pair in distinct])
-        probability = dict(zip(distinct, found, strict=True))
+        pairs = [pair for row in rows for pair in row]
+        model = Remembering(self.model)  # Samples of one document share many sentences.
+        found = model.probabilities([pair[0] for pair in pairs], [pair[1] for pair in pairs])
+        probability = dict(zip(pairs, found, strict=True))
         return [
             fmean(probability[pair] for pair in row) * self._factor(summary, reference) if row else 0.0
             for row, summary, reference in zip(rows, summaries, references, strict=True)

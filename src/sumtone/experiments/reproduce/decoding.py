@@ -3,7 +3,7 @@
 import json
 import random
 from collections.abc import Callable, Container, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -14,7 +14,9 @@ from sumtone.models.saved import load_generator
 from sumtone.pipeline.register import BEAMS, Dial
 from sumtone.pipeline.restyler import Restyler
 from sumtone.store.atomic import atomic_file
+from sumtone.store.manifest import Manifest
 from sumtone.text.documents import TEXT_COLUMNS, is_blank
+from sumtone.text.sentences import split_sentences
 from sumtone.text.summary_pairs import SUMMARY_COLUMNS
 from sumtone.text.tables import read_rows
 
@@ -46,6 +48,9 @@ def read_test_set(path: Path, count: int | None, trained_on: Container[int]) -> 
 class Decoder:
     note: Callable[[str], None]
     progress: Callable[[str, float, float], None]
+    _searched: dict[tuple[object, ...], list[list[str]]] = field(
+        default_factory=dict
+    )  # Systems share models.
 
     def summaries(
         self, system: System, model: Path, style: str, documents: Sequence[Held], kept: Path
@@ -66,15 +71,28 @@ class Decoder:
 
     def _written(self, system: System, model: Path, style: str, documents: Sequence[Held]) -> Iterator[str]:
         generator, dial = load_generator(model), Dial.of(model, "summarize", rewording="blind")
+        asked = "neutral" if Manifest.read(model).control.placement == "none" else style
         for start in range(0, len(documents), _DOCUMENTS_A_REPORT):
             self.progress(system.name, start, len(documents))
-            prompts = [Prompt(each.article, style) for each in documents[start : start + _DOCUMENTS_A_REPORT]]
-            for prompt, hypotheses in zip(prompts, generator.search(prompts, BEAMS), strict=True):
-                texts = [each.text for each in hypotheses]
-                if system.finish == "post-process":
-                    yield dial.reworded(dial.ranked(texts, style)[0], style, prompt.article, lambda _: [])
-                elif system.finish == "restyle" and not is_blank(texts[0]):
-                    yield self._restyler.restyle(texts[0], style).summary
-                else:
-                    yield texts[0]
+            prompts = [Prompt(each.article, asked) for each in documents[start : start + _DOCUMENTS_A_REPORT]]
+            if (key := (model, *prompts)) not in self._searched:
+                self._searched[key] = [
+                    [each.text for each in row] for row in generator.search(prompts, BEAMS)
+                ]
+            found = self._searched[key]
+            if system.finish == "post-process":
+                yield from (
+                    dial.reworded(dial.ranked(row, style)[0], style, "", lambda _: []) for row in found
+                )
+            else:
+                best = [row[0] for row in found]
+                yield from self._restyled(best, style) if system.finish == "restyle" else best
         self.progress(system.name, len(documents), len(documents))
+
+    def _restyled(self, texts: Sequence[str], style: str) -> list[str]:
+        """Sentence by sentence, in one batch. A sentence stays where no rewrite is fit."""
+        split = [split_sentences(text) for text in texts]
+        prompts = [Prompt(sentence, style) for sentences in split for sentence in sentences]
+        rewrites = zip(prompts, self._restyler._rewrites(prompts), strict=True)
+        written = {prompt.article: rewrite[0] if rewrite else prompt.article for prompt, rewrite in rewrites}
+        return [" ".join(written[sentence] for sentence in sentences) for sentences in split]

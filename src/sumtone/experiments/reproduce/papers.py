@@ -34,6 +34,7 @@ class Comparison:
     systems: list[System]
     metrics: list[str]
     claims: list[Claim]
+    published: str  # Its table in published.toml.
 
 
 def formality(style: Literal["formal", "informal"]) -> Comparison:
@@ -50,6 +51,7 @@ def formality(style: Literal["formal", "informal"]) -> Comparison:
         System("Full approach", "formality/a-plus-b", "post-process"),
     ]
     further = [
+        ("VoTo", "PGen"),
         ("SymVoTo", "PGen"),
         ("SymVoTo", "VoTo"),
         ("ZeroRL", "PGen"),
@@ -58,9 +60,16 @@ def formality(style: Literal["formal", "informal"]) -> Comparison:
         ("A+B", "SymVoTo"),
         *(("Full approach", other) for other in ("PGen", "VoTo", "GreedyRL", "A+B")),
     ]
-    claims = [Claim("formality_lexical", *pair, sign=1 if style == "formal" else -1) for pair in further]
+    sign = 1 if style == "formal" else -1
+    claims = [Claim("formality_lexical", *pair, sign) for pair in further]
+    if style == "formal":  # In the paper, StyleSum is the most informal of all.
+        claims.append(Claim("formality_lexical", "Full approach", stylesum))
+    # The paper has people confirm the oracle; here the judge does.
+    claims += [
+        Claim("formality_judge", "Full approach", other, sign) for other in ("PGen", "VoTo", "GreedyRL")
+    ]
     claims += [Claim("rouge1", "Full approach", "PGen", -1), Claim("rouge1", stylesum, "Full approach", -1)]
-    return Comparison(style, "mixed", style, systems, ["rouge", "formality", "length"], claims)
+    return Comparison(style, "mixed", style, systems, ["rouge", "formality", "length"], claims, style)
 
 
 def multi_reward(transfer_sets: Sequence[str]) -> list[Comparison]:
@@ -78,7 +87,9 @@ def multi_reward(transfer_sets: Sequence[str]) -> list[Comparison]:
         *above("ROUGESal", ["Baseline", "ROUGE"], *rouge, "meteor", "saliency", "cloze_proxy"),
         *above("ROUGESal", ["Baseline"], "novel2"),
         *above("Entail", ["Baseline"], "rougeLsum", "meteor", "entailment", "novel2"),
-        *above("Entail", ["ROUGE"], "entailment"),
+        *above("Entail", ["ROUGE"], "entailment", "meteor"),
+        *above("Entail", ["ROUGESal"], "meteor"),
+        *above("ROUGE", ["ROUGESal"], "novel2"),
         *above("ROUGE+Ent", ["ROUGE"], "rouge1", "rougeLsum", "meteor"),
         *above("ROUGE+Ent", ["Entail"], *rouge),
         *best,
@@ -87,6 +98,6 @@ def multi_reward(transfer_sets: Sequence[str]) -> list[Comparison]:
     analyses = ["saliency", "cloze", "entailment", "novelty"]
     moved = [systems[name] for name in ("Baseline", "ROUGE", "ROUGESal+Ent")]
     return [
-        Comparison(MAIN_SET, MAIN_SET, "neutral", [*systems.values()], common + analyses, claims),
-        *(Comparison(name, name, "neutral", moved, common, best) for name in transfer_sets),
+        Comparison(MAIN_SET, MAIN_SET, "neutral", [*systems.values()], common + analyses, claims, "news"),
+        *(Comparison(name, name, "neutral", moved, common, best, "transfer") for name in transfer_sets),
     ]

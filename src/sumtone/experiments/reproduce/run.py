@@ -11,14 +11,16 @@ from typing import Literal
 
 from sumtone.errors import SumtoneError
 from sumtone.evaluation.outputs import Outputs
-from sumtone.evaluation.report import write_report
-from sumtone.evaluation.results import evaluate
+from sumtone.evaluation.plots import histogram_image
+from sumtone.evaluation.report import FORMALITY_AXIS, write_report
+from sumtone.evaluation.results import Results, evaluate
 from sumtone.evaluation.tables import markdown
 from sumtone.experiments.prepare.build import prepare
 from sumtone.experiments.prepare.manifest import table_name
 from sumtone.experiments.reproduce import papers
 from sumtone.experiments.reproduce.claims import claims_table
 from sumtone.experiments.reproduce.decoding import Decoder, Held, read_test_set
+from sumtone.experiments.reproduce.published import beside_published
 from sumtone.experiments.reproduce.runs import Runs, Scale
 from sumtone.scorers.meteor import Meteor
 from sumtone.store.assets import RECIPES
@@ -59,7 +61,7 @@ def reproduce(
     if not (bundled or (sources.news and (sources.social or paper == "multi-reward"))):
         raise SumtoneError(f"{paper} needs a corpus; give --news{' and --social' * (paper == 'formality')}")
     _check(sources)
-    scale, out = Scale.named(scale_name), out.resolve()
+    scale, out = Scale.named(scale_name, paper), out.resolve()
     tests = {name: read_test_set(path, scale.test_documents, ()) for name, path in sources.transfer.items()}
     _claim(out, scale_name)
     sources = _with_bundled_corpora(sources, out / "bundled") if bundled else sources
@@ -159,11 +161,25 @@ def _tabled(
     ).with_lead()
     informal = [*outputs.systems] if comparison.style == "informal" else []
     results = evaluate(outputs, metrics, informal=informal, progress=reporter.progress)
-    page = f"## {comparison.name}\n\n{markdown(results)}\n\n{claims_table(comparison.claims, results)}"
+    title = f"{folder.parent.name}: {comparison.name}"
+    sections = [
+        f"# {title}\n\n{markdown(results)}",
+        beside_published(comparison.published, results),
+        f"## The paper's claims\n\n{claims_table(comparison.claims, results)}",
+    ]
+    page = "\n\n".join(sections)
+    if "formality" in metrics:
+        _write(folder / "figure-2.svg", _figure_2(results))
     _write(folder / "results.md", page)
     _write(folder / "results.jsonl", "\n".join(map(json.dumps, results.records())))
-    write_report(results, folder / "report.html", f"{folder.parent.name}: {comparison.name}")
+    write_report(results, folder / "report.html", title)
     return page
+
+
+def _figure_2(results: Results) -> str:
+    oracle = next(found for found in results.measures if found.field == "formality_lexical")
+    scores = dict(zip(results.systems, oracle.counts[..., 0].tolist(), strict=True))
+    return histogram_image("Share of summaries by the oracle's score", scores, 2.0, FORMALITY_AXIS)
 
 
 def _write(path: Path, text: str) -> None:

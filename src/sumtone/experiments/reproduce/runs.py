@@ -23,8 +23,10 @@ class Scale:
     stages: Tables = field(default_factory=dict)
 
     @classmethod
-    def named(cls, name: str) -> "Scale":
-        return cls(**tomllib.loads(Path(__file__).with_name("scales.toml").read_text("utf-8"))[name])
+    def named(cls, name: str, paper: str) -> "Scale":
+        common = tomllib.loads(Path(__file__).with_name("scales.toml").read_text("utf-8"))[name]
+        own = common.pop("papers", {}).get(paper, {})
+        return cls(**merged(common, own))
 
 
 @dataclass
