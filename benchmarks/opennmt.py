@@ -8,8 +8,11 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+import torch
+from onmt import inference_engine
 from onmt.bin import train, translate
 from onmt.trainer import Trainer
 from onmt.translate.translator import Translator
@@ -42,9 +45,19 @@ def timed(owner: type, method: str, main: Callable[[], None], arguments: str) ->
     return seconds
 
 
+def mend(path: str) -> None:
+    """Version 3.5.1 cannot decode with copying: it misreads its checkpoint, and omits the source's map."""
+    read = inference_engine.build_dynamic_dataset_iter
+    inference_engine.build_dynamic_dataset_iter = partial(read, copy=True)
+    checkpoint = torch.load(path)
+    checkpoint["model"] |= {f"generator.{name}": each for name, each in checkpoint["generator"].items()}
+    torch.save(checkpoint | {"generator": {}}, path)
+
+
 if __name__ == "__main__":
     os.environ["TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD"] = "1"  # For the checkpoint that it writes here itself.
     settings = json.loads(sys.argv[1]) | {"data": "{news:+{path_src:+articles,+path_tgt:+summaries}}"}
     steps = timed(Trainer, "_gradient_accumulation", train.main, TRAINING.format(**settings))
+    mend(f"model_step_{settings['steps']}.pt")
     searches = timed(Translator, "translate_batch", translate.main, SEARCH.format(**settings))
     print(json.dumps([steps, searches]))
