@@ -7,7 +7,7 @@ import tiny
 import torch
 
 from sumtone.errors import SumtoneError
-from sumtone.models.pointer import attention, kernels, output
+from sumtone.models.pointer import attention, decoding, kernels, output
 from sumtone.models.pointer.model import PointerGenerator
 from sumtone.models.pointer.vocabulary import END, UNKNOWN, Extended, Vocabulary
 from sumtone.models.protocols import Prompt
@@ -108,6 +108,14 @@ def test_a_beam_of_one_is_greedy():
     model = tiny.pointer()
     greedy = model.greedy(model.encode(PROMPTS))
     assert [found[0].text for found in model.search(PROMPTS, 1)] == [*map(model.text, PROMPTS, greedy)]
+
+
+@pytest.mark.parametrize("block", [1, 2, 7])
+def test_the_search_does_not_depend_on_the_size_of_its_blocks(monkeypatch, block):
+    model = tiny.pointer()
+    expected = model.search(PROMPTS, 3)
+    monkeypatch.setattr(decoding, "_BLOCK", block)
+    assert model.search(PROMPTS, 3) == expected
 
 
 def all_outputs(model, prompt):

@@ -10,13 +10,15 @@ from sumtone.models.pointer.attention import attend_once
 from sumtone.models.pointer.network import Encoded, Network
 from sumtone.models.pointer.vocabulary import END
 
+_BLOCK = 128  # A distribution is padded with zeros to whole blocks of this many ids.
+
 
 class _Decoder:
     """The state of `width` outputs for each prompt, which share its keys."""
 
     def __init__(self, network: Network, encoded: Encoded, width: int) -> None:
         self._network, self._encoded, self._width = network, encoded, width
-        self._size = max(network.words, int(encoded.source.max()) + 1)
+        self._size = -(-max(network.words, int(encoded.source.max()) + 1) // _BLOCK) * _BLOCK
         self._state, self._cell = network.first_state(encoded.memory.repeat_interleave(width, dim=0))
         self._coverage = encoded.keys.new_zeros(len(encoded.keys), width, encoded.keys.shape[1])
         self._rows = encoded.start[:, None].expand(-1, width)
@@ -34,7 +36,8 @@ class _Decoder:
         )
 
         blended, odds = network.mixed(attention @ encoded.states, states, embedded)
-        result = blended.new_zeros(*self._rows.shape, self._size)
+        result = blended.new_empty(*self._rows.shape, self._size)
+        result[..., network.words :] = 0
         torch.mul(
             network.output(blended).softmax(dim=2),
             odds.sigmoid()[..., None],
@@ -103,10 +106,10 @@ def beam_search(
         distribution = decoder.distribution()
         if step < fewest:
             distribution[..., END] = 0
-        likeliest = distribution.topk(min(width + 1, distribution.shape[2]), dim=2)
+        values, indices = _likeliest(distribution, width + 1)
         going = {}
         for at, (prompt, chances, ids) in enumerate(
-            zip(list(beams), likeliest.values.log().tolist(), likeliest.indices.tolist(), strict=True)
+            zip(list(beams), values.log().tolist(), indices.tolist(), strict=True)
         ):
             ended, beams[prompt] = _extended(beams[prompt], chances, ids, width)
             finished[prompt] += ended
@@ -126,6 +129,15 @@ def beam_search(
         return [beam.ids for beam in sorted(group, key=lambda beam: -beam.log_prob / len(beam.ids))]
 
     return [(ranked(group) + ranked(beams.get(prompt, [])))[:width] for prompt, group in enumerate(finished)]
+
+
+def _likeliest(distribution: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """`topk`, which is slow on a CPU, over only the blocks with the highest peaks: the best all lie there."""
+    peaks = distribution.unflatten(2, (-1, _BLOCK)).amax(dim=3)
+    blocks = peaks.topk(min(count, peaks.shape[2]), dim=2).indices
+    ids = (blocks[..., None] * _BLOCK + torch.arange(_BLOCK, device=blocks.device)).flatten(2)
+    values, places = distribution.gather(2, ids).topk(min(count, ids.shape[2]), dim=2)
+    return values, ids.gather(2, places)
 
 
 def _extended(
