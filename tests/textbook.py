@@ -29,7 +29,9 @@ def loss(model, prompts, summaries, coverage_weight):
     weights |= {f"{name}_reverse": weight for name, weight in network.backward.named_parameters()}
     encoder = torch.nn.LSTM(network.embedding.embedding_dim, hidden, bidirectional=True)
     states, (last, _) = functional_call(encoder, weights, (packed,))
-    states = pad_packed_sequence(states, batch_first=True)[0][:, 1:-1]
+    states = pad_packed_sequence(states, batch_first=True)[0]
+    cues = torch.stack([each[0] + each[len(ids) - 1] for each, ids in zip(states, inputs, strict=True)])
+    states = states[:, 1:-1] + (cues @ network.cue)[:, None]
     source = padded(sources, -1)
     keys = network.key(states)
     memory = network.bridge(torch.cat([last[0], last[1]], dim=1)).tanh()[None]

@@ -104,6 +104,22 @@ def test_a_batch_equals_its_prompts_alone_and_the_style_matters(placement):
     assert model.search(prompts, 3) == [model.search([prompt], 3)[0] for prompt in prompts]
 
 
+@pytest.mark.parametrize("placement", ["symmetric", "single"])
+def test_the_style_reaches_words_where_the_encoder_has_forgotten_it(placement):
+    model = tiny.pointer(placement)
+    prompts = [Prompt("The road was closed. " * 15, style) for style in ("formal", "informal")]
+
+    def shift():
+        """Of the middle word's state, which the decoder reads at any step."""
+        formal, informal = model.encode(prompts).states
+        return (formal - informal)[len(formal) // 2].abs().max()
+
+    assert shift() > 1e-2
+    with torch.no_grad():
+        model.network.cue.zero_()
+    assert shift() < 1e-3
+
+
 def test_a_beam_of_one_is_greedy():
     model = tiny.pointer()
     greedy = model.greedy(model.encode(PROMPTS))

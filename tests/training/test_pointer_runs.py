@@ -42,7 +42,7 @@ def plain(tmp_path_factory):
 
 def test_indicators_can_be_added_to_a_trained_model_and_it_summarizes(tmp_path, plain):
     model = {"start": str(plain), "control": "symmetric"}
-    train(tiny.recipe(tmp_path, {"xe": XE | {"steps": 100}}, model=model), tmp_path / "run")
+    train(tiny.recipe(tmp_path, {"xe": XE | {"steps": 150}}, model=model), tmp_path / "run")
     assert Manifest.read(tmp_path / "run").control.placement == "symmetric"
     row = tiny.ROWS[1]
     found = PointerGenerator.load(tmp_path / "run").search(

@@ -87,7 +87,10 @@ class PointerGenerator:
         return ids, self._tensor(range(ids.shape[1])) < self._tensor([*map(len, rows)])[:, None]
 
     def encode(self, prompts: Sequence[Prompt]) -> Encoded:
-        """The encoder reads the indicators, but attention passes over them, so that none is ever copied."""
+        """The encoder reads the indicators, and their states are added to every word's.
+
+        So each step of the decoder sees them, though attention passes over them and none is ever copied.
+        """
         control, network = self.manifest.control, self.network
         before, after = {"symmetric": (1, 1), "single": (1, 0)}.get(control.placement, (0, 0))
         inputs = [(each.article, each.style if before else prompts[0].style) for each in prompts]
@@ -101,7 +104,9 @@ class PointerGenerator:
         if after:
             rows.scatter_(1, lengths[:, None] + before, closing[:, None])
         states, memory = network.read(rows, lengths + before + after)
-        states = states[:, before : before + source.shape[1]]
+        if before:
+            cue = states[:, 0] + (states[self._tensor(range(len(rows))), lengths + before] if after else 0)
+            states = states[:, before : before + source.shape[1]] + (cue @ network.cue)[:, None]
         parts = [source, ~real, states, network.key(states), memory]
         if len(distinct) < len(inputs):
             parts = [part[self._tensor([*map(distinct.index, inputs)])] for part in parts]

@@ -46,6 +46,7 @@ class Network(nn.Module):
         self.query = nn.Linear(hidden, 2 * hidden)
         self.v = nn.Parameter(torch.randn(2 * hidden) / (2 * hidden) ** 0.5)
         self.coverage = nn.Parameter(torch.zeros(2 * hidden))  # At zero, the mechanism is off.
+        self.cue = nn.Parameter(torch.zeros(2 * hidden, 2 * hidden))  # Only style indicators train it.
         self.gate = nn.Linear(3 * hidden + embedding, 1)
         self.blend = nn.Linear(3 * hidden, hidden)
         self.output = nn.Linear(hidden, words)
