@@ -41,6 +41,7 @@ def test_the_formality_tables_pause_resume_and_share_their_training(cli, tmp_pat
     assert systems_in(tmp_path / "formality/informal") == [*names, "lead-3"]
     assert result.stdout.count("| Full approach above PGen | Formality (oracle) |") == 1
     assert result.stdout.count("| Full approach below PGen | Formality (oracle) |") == 1
+    assert [result.stdout.count(f"is toward {side}.") for side in ("formal", "informal")] == [1, 1]
     figure = ElementTree.parse(tmp_path / "formality/formal/figure-2.svg")
     assert {*names} < {each.text for each in figure.iterfind(".//{*}text")}
 

@@ -66,7 +66,9 @@ def notes(results: Results, *, marks: bool) -> list[str]:
         sentences.append("Formality is mean ± s.d., and higher is more formal.")
     if formality and results.baseline:
         informal = ", ".join(f"'{name}'" for name in results.systems if name in results.informal)
-        sentences.append(f"Improvement is toward formal{f', except for {informal}' if informal else ''}.")
+        exceptions = f", except for {informal}" if informal else ""
+        everyone = all(name in results.informal for name in results.systems)
+        sentences.append(f"Improvement is toward {'informal' if everyone else f'formal{exceptions}'}.")
         intervals = filter(None, (cells[results.baseline].interval for cells in formality))
         if any(low <= 0 <= high for low, high in intervals):
             sentences.append(
