@@ -16,8 +16,8 @@ _ZERO, _ONE = np.float32(0), np.float32(1)
 # tanh(x) is x P(x²) / Q(x²) to within 3e-7 up to here, and as near to 1 beyond. Unlike a call to the C
 # library, a ratio of polynomials can be vectorised. The coefficients are a least-squares fit.
 _SATURATED = np.float32(8)
-_P = tuple(np.float32([1.34525563e-1, 3.58133340e-3, 2.20640432e-5, 1.54903118e-8]))
-_Q = tuple(np.float32([4.67858849e-1, 2.62010297e-2, 3.42756926e-4, 8.62296966e-7]))
+_P = tuple(map(np.float32, [1.34525563e-1, 3.58133340e-3, 2.20640432e-5, 1.54903118e-8]))
+_Q = tuple(map(np.float32, [4.67858849e-1, 2.62010297e-2, 3.42756926e-4, 8.62296966e-7]))
 
 
 @_compiled
@@ -27,7 +27,8 @@ def tanh(x: np.float32) -> np.float32:
     square = x * x
     above = _ONE + square * (_P[0] + square * (_P[1] + square * (_P[2] + square * _P[3])))
     below = _ONE + square * (_Q[0] + square * (_Q[1] + square * (_Q[2] + square * _Q[3])))
-    return x * above / below
+    ratio: np.float32 = x * above / below
+    return ratio
 
 
 @_compiled
