@@ -143,6 +143,15 @@ def test_columns(text, expected):
     assert texts(text) == expected
 
 
+def test_long_lines_with_stray_double_spaces_are_prose():
+    lines = [
+        "We met at the  trade fair a few weeks ago, and talked about the terms of the lease.",
+        "I did not get a chance  to say that we have followed your work with some interest.",
+        "The news about the delays at the port in regard  to grain reminded me of our offer, which  still stands.",
+    ]
+    assert texts("\n".join(lines)) == [" ".join(line.split()) for line in lines]
+
+
 def test_each_part_of_a_long_row_says_whose_it_is():
     parts = texts(f"Name\tNotes\tCost\nNorth\t{'word ' * 100}\t4")
     assert len(parts) == 2

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import reduce
 from itertools import groupby
 from operator import or_
+from statistics import median_low
 
 from sumtone.text.formats.blocks import row_sentences
 from sumtone.text.wraps import is_item
@@ -109,6 +110,8 @@ def _aligned(lines: list[str], underlined: bool) -> _Rows:
     if 2 * sum(len(row[0][0].split()) > _MAX_LABEL_WORDS for row in cells) > len(cells):
         return []
     inked = reduce(or_, ((1 << cell.end()) - (1 << cell.start()) for row in cells for cell in row))
+    # Past the end of the other lines, any double space in the longest would pass for a gutter.
+    inked &= (1 << median_low(row[-1].end() for row in cells)) - 1
     gutter = ("00" if underlined or len(lines) > 2 else "000") in f"{inked:b}".strip("0")
     even = len(set(map(len, cells))) == 1
     # Columns that were lined up in a proportional font share no gutter, but nor does justified prose.
