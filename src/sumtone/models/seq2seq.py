@@ -15,6 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from sumtone.models.backbone import Backbone
 from sumtone.models.codec import Codec
 from sumtone.models.draws import draw, uniform_points
+from sumtone.models.int8 import quantize_frozen
 from sumtone.models.protocols import Prompt
 from sumtone.models.saved import load_weights
 from sumtone.store.atomic import atomic_file
@@ -78,6 +79,9 @@ class Seq2Seq:
     def to(self, device: torch.device, dtype: torch.dtype) -> "Seq2Seq":
         """Multiply in `dtype`. Trained weights, layer norms and the residual stream stay in float32."""
         self._device, self.dtype = device, dtype
+        if dtype == torch.int8:
+            quantize_frozen(self.network)
+            return self
         for layer in self.network.modules():
             if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
                 layer.to(dtype)  # Or autocast would convert these weights again at every call.
@@ -96,6 +100,10 @@ class Seq2Seq:
     def text(self, prompt: Prompt, target: Sequence[int]) -> str:
         return self.codec.text(target)
 
+    @property
+    def _floats(self) -> torch.dtype:
+        return self.dtype if self.dtype.is_floating_point else torch.float32
+
     def _autocast(self) -> torch.autocast:
         return torch.autocast(self._device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
 
@@ -109,7 +117,7 @@ class Seq2Seq:
         if states is None:
             with torch.no_grad():
                 output = self.network.get_encoder()(torch.tensor([source], device=self._device))
-            states = output.last_hidden_state[0].to("cpu", self.dtype)
+            states = output.last_hidden_state[0].to("cpu", self._floats)
             self._states[source] = states
             self._cached_bytes += states.nbytes
             while self._cached_bytes > _ENCODER_CACHE_BYTES:
@@ -127,7 +135,7 @@ class Seq2Seq:
                 states = pad_sequence([self._frozen_states(source) for source in sources], batch_first=True)
             else:
                 states = self.network.get_encoder()(ids, attention_mask=real).last_hidden_state
-        mask = torch.zeros_like(real, dtype=self.dtype).masked_fill(~real, torch.finfo(self.dtype).min)
+        mask = torch.zeros_like(real, dtype=self._floats).masked_fill(~real, torch.finfo(self._floats).min)
         starts, _ = self._pad([self.codec.decoder_start(prompt.style) for prompt in prompts])
         return Encoded(states.to(self._device), mask[:, None, None], starts)
 

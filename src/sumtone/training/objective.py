@@ -29,14 +29,19 @@ def set_weights(model: Trainable, weights: Weights) -> None:
 
 @contextmanager
 def _borrowing(model: Trainable, weights: Weights) -> Iterator[None]:
-    """Run the model on other weights, which costs far less memory than a second model."""
-    own = copy_weights(model)
-    set_weights(model, weights)
+    """Run the model on other weights, which costs far less memory than a second model.
+
+    Exchanging their storage, unlike copying into it, leaves a graph that was built before valid.
+    """
+    held = [(weight, weight.data, weights[name]) for name, weight in model.weights().items()]
     try:
+        for weight, _, other in held:
+            weight.data = other.to(weight.device)
         with torch.no_grad():
             yield
     finally:
-        set_weights(model, own)
+        for weight, own, _ in held:
+            weight.data = own
 
 
 def cross_entropy(
@@ -82,7 +87,6 @@ class Objective:
         if stage.kl:
             with _borrowing(model, self.start):
                 start_log_probs, _ = model.log_probs(model.encode(prompts), samples)
-            encoded = model.encode(prompts)  # Swapping weights has invalidated the first pass's graph.
 
         log_probs, mask = model.log_probs(encoded, samples)
         reinforcement = losses.policy_gradient_loss(log_probs, mask, advantage.to(log_probs.device))

@@ -55,6 +55,7 @@ class Data(_Table):
     train: str
     validation: str
     task: Task = "summarize"
+    sources: Annotated[list[Name], Field(min_length=1)] | None = None
     article_field: str = "article"
     summary_field: str = "summary"
 
@@ -181,11 +182,19 @@ class Stage(_Table):
 class Recipe(_Table):
     format_version: Count = 1
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
-    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
     model: Model
     data: Data
     style: Style = Style()
     stages: Annotated[dict[Name, Stage], Field(min_length=1)]
+
+    @validator(mode="after")
+    def _known_sources(self) -> Self:
+        if self.data.sources and self.data.task != "restyle":
+            raise ValueError('data.sources needs data.task = "restyle"')
+        if not set(self.data.sources or ()) <= set(self.style.classes):
+            raise ValueError("each of data.sources must be one of style.classes")
+        return self
 
     @validator(mode="after")
     def _known_directions(self) -> Self:

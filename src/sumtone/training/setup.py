@@ -6,6 +6,7 @@ from typing import Any
 import torch
 
 from sumtone.errors import SumtoneError
+from sumtone.models import int8
 from sumtone.models.backbone import TINY, Backbone
 from sumtone.models.pointer.model import PointerGenerator, control_of, framing_of
 from sumtone.models.pointer.vocabulary import Vocabulary
@@ -38,7 +39,9 @@ def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
             else native_bfloat16()
         )
         return torch.bfloat16 if native else torch.float32
-    return torch.bfloat16 if precision == "bfloat16" else torch.float32
+    if precision == "int8" and (device.type != "cpu" or not int8.available()):
+        raise SumtoneError("int8 training needs an x86 processor; pass --set precision=auto")
+    return {"float32": torch.float32, "bfloat16": torch.bfloat16, "int8": torch.int8}[precision]
 
 
 def own_lexicon(recipe: Recipe) -> Path | None:
