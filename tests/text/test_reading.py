@@ -147,7 +147,7 @@ def test_long_lines_with_stray_double_spaces_are_prose():
     lines = [
         "We met at the  trade fair a few weeks ago, and talked about the terms of the lease.",
         "I did not get a chance  to say that we have followed your work with some interest.",
-        "The news about the delays at the port in regard  to grain reminded me of our offer, which  still stands.",
+        "The news about the delays at the port in regard  to grain brought back our offer, which  stands.",
     ]
     assert texts("\n".join(lines)) == [" ".join(line.split()) for line in lines]
 

@@ -14,7 +14,7 @@ from sumtone.errors import SumtoneError
 from sumtone.pipeline.audit import Audited
 from sumtone.pipeline.result import Summary
 from sumtone.pipeline.summarizer import DOCUMENTS_A_BATCH
-from sumtone.store.manifest import LEXICON, MANIFEST, WEIGHTS
+from sumtone.store.manifest import LEXICON, MANIFEST, OWN_RESTYLER, WEIGHTS
 from sumtone.text.documents import Document, Failure
 from sumtone.text.sources import Source, fingerprint
 
@@ -102,8 +102,9 @@ def in_batches(
 
 def run_identity(sources: Sequence[Source], model: Path) -> dict[str, object]:
     """What a run's results depend on, besides its options."""
+    files = [Path(part, name) for part in ("", OWN_RESTYLER) for name in (MANIFEST, WEIGHTS, LEXICON)]
     return {
         "its inputs": fingerprint(sources),
-        "its model": fingerprint([Source(Path(name), model / name) for name in (MANIFEST, WEIGHTS, LEXICON)]),
+        "its model": fingerprint([Source(path, model / path) for path in files]),
         "its version of sumtone": f"{version('sumtone')}, batches of {DOCUMENTS_A_BATCH}",
     }

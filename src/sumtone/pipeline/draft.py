@@ -1,7 +1,7 @@
-"""One document's summary in one register, from the model's hypotheses to the result."""
+"""What a document's summary says: from the model's hypotheses to checked sentences."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -10,13 +10,10 @@ from sumtone.pipeline.inputs import opening_warnings
 from sumtone.pipeline.length import fitting, shortened, trimmed
 from sumtone.pipeline.register import Dial
 from sumtone.pipeline.repair import Excerpt, Line, best_supported, repaired
-from sumtone.pipeline.restyler import Rewrite
-from sumtone.pipeline.result import Summary, cited
+from sumtone.pipeline.written import Written
 from sumtone.scorers.support import Checker, Grounds, Verdict
 from sumtone.text.documents import Document
 from sumtone.text.endings import early_stops, word_count
-from sumtone.text.formats.blocks import row_cells
-from sumtone.text.language import is_foreign
 from sumtone.text.sentences import split_sentences
 from sumtone.text.voice import is_first_person, named
 
@@ -24,7 +21,7 @@ _ENDED_EARLY = "no whole sentence fit, so one was ended early and may have lost 
 
 
 class Draft:
-    """Call `add` for each section or `quote` once, have `excerpts` restyled, and `finish`."""
+    """Call `add` for each section or `quote` once, and then `finish`."""
 
     def __init__(
         self,
@@ -77,15 +74,7 @@ class Draft:
         self._sections.append([Excerpt((place,)) for place in places])
         self.quoted = True
 
-    @property
-    def excerpts(self) -> list[Prompt]:
-        lines = (line for section in self._sections for line in section if isinstance(line, Excerpt))
-        prompts = [self._prompt(place) for line in lines for place in line.passages]
-        if not prompts or is_foreign(self._document.text):
-            return []
-        return [prompt for prompt in prompts if not row_cells(prompt.article)]
-
-    def finish(self, restyled: Mapping[Prompt, Rewrite | None]) -> Summary:
+    def finish(self) -> Written:
         verdicts: dict[str, list[Verdict]] = defaultdict(list)
         sections: list[list[str]] = []
         said: list[str] = []
@@ -98,12 +87,11 @@ class Draft:
                     label = ""
                     continue
                 for place in line.passages:
-                    text, support = self._rewritten(place, restyled)
-                    text = self._spoken(text, place, " ".join(said))
+                    text = self._spoken(self._grounds.passages[place].text, place, " ".join(said))
                     own = f"{self._grounds.passages[place].speaker}: "
                     text, label = text.removeprefix(label), own if text.startswith(own) else ""
                     if self.quoted or text not in said:  # Two questions may both be answered "Yes."
-                        verdicts[text].append(Verdict(support, place, None))
+                        verdicts[text].append(Verdict(1.0, place, None))
                         said.append(text)
             sections.append(said[before:])
 
@@ -111,29 +99,13 @@ class Draft:
         if self._max_words and sentences and word_count(sentences[0]) > self._max_words:
             sentences = early_stops(sentences[0], self._max_words)[:1]
             self._warnings.append(_ENDED_EARLY)
-        text = " ".join(sentences)
+        judged = None
+        if judge := self._judge:
+            judged = [verdicts[each].pop(0) if verdicts[each] else judge(each) for each in sentences]
+        # A text that is too short to summarize may not grow.
+        most_words = sum(map(word_count, sentences)) if self.quoted else self._max_words
         warnings = list(dict.fromkeys(self._warnings))
-        summary = Summary(self._document.id, self._style, text, self._dial.score(text), warnings)
-        if not self._judge:
-            return summary
-        checked = []
-        for sentence in sentences:
-            verdict = verdicts[sentence].pop(0) if verdicts[sentence] else self._judge(sentence)
-            checked.append(cited(sentence, verdict, self._grounds.evidence(verdict), self._document))
-        return replace(summary, supported=all(each.supported for each in checked), sentences=checked)
-
-    def _prompt(self, place: int) -> Prompt:
-        return Prompt(self._grounds.passages[place].text, self._style)
-
-    def _rewritten(self, place: int, restyled: Mapping[Prompt, Rewrite | None]) -> Rewrite:
-        """A passage's rewrite, unless that has lost the "I" which a speaker's name is to replace."""
-        original = self._grounds.passages[place].text
-        rewrite = restyled.get(self._prompt(place))
-        if not rewrite or (
-            self._grounds.speakers and is_first_person(original) > is_first_person(rewrite[0])
-        ):
-            return original, 1.0
-        return rewrite
+        return Written(self._document, self._grounds, sentences, judged, warnings, most_words)
 
     def _attributed(self, text: str) -> str:
         """The text with each "I" turned into the speaker of that sentence's evidence."""

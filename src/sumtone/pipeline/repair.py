@@ -20,7 +20,7 @@ Judge = Callable[[str], Verdict]
 
 @dataclass(frozen=True)
 class Excerpt:
-    """Passages of the source that stand in a summary, once restyled."""
+    """Passages of the source that stand in a summary."""
 
     passages: tuple[int, ...]
 

@@ -1,4 +1,4 @@
-"""From documents to summaries: choose what to read, search, check, and mend."""
+"""From documents to summaries: choose what to read, search, check, mend, and restyle."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -12,11 +12,12 @@ from sumtone.models.saved import load_generator
 from sumtone.pipeline.draft import Draft
 from sumtone.pipeline.inputs import as_documents, to_standard_error
 from sumtone.pipeline.register import BEAMS, Dial, Rewording
-from sumtone.pipeline.restyler import Restyler, Rewrite
+from sumtone.pipeline.restyler import Restyler
 from sumtone.pipeline.result import Summary, requested_styles
 from sumtone.pipeline.selection import highlights, plan
 from sumtone.scorers.support import Checker, Grounds
-from sumtone.store.assets import DEFAULT_MODEL, RESTYLER
+from sumtone.store.assets import DEFAULT_MODEL
+from sumtone.store.manifest import OWN_RESTYLER, Manifest
 from sumtone.text.documents import Document
 from sumtone.text.endings import word_count
 from sumtone.text.passage import joined
@@ -70,12 +71,17 @@ class Summarizer:
 
         folder, note = DEFAULT_MODEL if model is None else Path(model), progress or to_standard_error
         dial = Dial.of(folder, "summarize", rerank, reword)
+        second = folder / OWN_RESTYLER
+        restyling = Dial.of(second, "restyle", rerank, reword) if second.is_dir() else None
+        if restyling and restyling.styles != dial.styles:
+            raise SumtoneError(f"{second} knows {restyling.styles}, not {dial.styles}; train it on those")
         runtime = load_generator(folder, note)
         checker = Checker.load(note=note) if check else None
-        if model is not None:  # The shipped restyler would bring its own large base, and its own styles.
+        if not restyling:
             return cls(runtime, dial, checker)
-        converted(RESTYLER, note=note)  # Now, so that no later document needs torch.
-        restyler = Restyler(lambda: load_generator(RESTYLER, note), dial, checker)
+        if not Manifest.read(second).pointer:
+            converted(second, note=note)  # Now, so that no later document needs torch.
+        restyler = Restyler(lambda: load_generator(second, note), restyling, checker)
         return cls(runtime, dial, checker, restyler, TOO_SHORT_FOR_SHIPPED)
 
     def summarize(self, text: str, formality: str | None = None, *, max_words: int | None = None) -> Summary:
@@ -106,6 +112,34 @@ class Summarizer:
             yield from (summaries[at : at + len(styles)] for at in range(0, len(summaries), len(styles)))
 
     def _batch(self, orders: list[Order]) -> list[Summary]:
+        if self._restyler is None:
+            drafted = zip(
+                self._drafts(orders), (style for each in orders for style in each.styles), strict=True
+            )
+            return [draft.finish().summary(style, self._dial) for draft, style in drafted]
+
+        # The registers share one plain summary, so they differ in wording alone.
+        (plain,) = requested_styles(self._dial.styles, None)
+        drafts = self._drafts([order._replace(styles=[plain]) for order in orders])
+        wanted = [
+            (written, style, style != plain or draft.quoted)
+            for order, draft, written in zip(orders, drafts, map(Draft.finish, drafts), strict=True)
+            for style in order.styles
+        ]
+        requests = [
+            request
+            for written, style, restyle in wanted
+            if restyle
+            for request in written.requests(style).values()
+        ]
+        rewrites = dict(zip(requests, self._restyler._rewrites(requests), strict=True))
+        return [
+            (written.restyled(style, rewrites) if restyle else written).summary(style, self._dial)
+            for written, style, restyle in wanted
+        ]
+
+    def _drafts(self, orders: list[Order]) -> list[Draft]:
+        """One for each order and style."""
         drafts: list[Draft] = []
         sections: list[tuple[Draft, Prompt]] = []
         for document, styles, max_words in orders:
@@ -125,15 +159,4 @@ class Summarizer:
         found = self._generator.search([prompt for _, prompt in sections], self._dial.beams)
         for (draft, prompt), hypotheses in zip(sections, found, strict=True):
             draft.add(prompt.article, hypotheses, self._generator)
-        # A text that is too short to summarize may not grow.
-        restyled = {
-            quoted: self._restyled([draft for draft in drafts if draft.quoted == quoted], longer=not quoted)
-            for quoted in (False, True)
-        }
-        return [draft.finish(restyled[draft.quoted]) for draft in drafts]
-
-    def _restyled(self, drafts: list[Draft], *, longer: bool) -> dict[Prompt, Rewrite | None]:
-        if self._restyler is None:
-            return {}
-        excerpts = [prompt for draft in drafts for prompt in draft.excerpts]
-        return dict(zip(excerpts, self._restyler._rewrites(excerpts, longer=longer), strict=True))
+        return drafts
