@@ -1,61 +1,62 @@
-"""Print the table of fact errors in docs/model-card.md, from the labels in data/support/."""
+"""Print the table of fact errors in docs/model-card.md, from the labels that reading.py collected."""
 
-from collections import Counter, defaultdict
+import argparse
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from forms import DOMAINS
 from measuring import REGISTERS, print_row, with_interval
+from outputs import Record
 
-from sumtone.text.tables import Row, read_rows
-
-LABELS = Path(__file__).parents[1] / "data/support"
-DOMAINS = {"news": "news", "wiki": "Wikipedia", "social": "Reddit", "work": "workplace"}  # By id.
+from sumtone.text.tables import read_rows
 
 
-def is_wrong(sentence: Row) -> bool:
-    return not sentence.get("supported")
+def unmarked(label: Record) -> bool:
+    return any(error and not marked for error, marked in zip(label["errors"], label["marked"], strict=True))
 
 
-def is_marked(sentence: Row) -> bool:
-    return bool(sentence.get("marked"))
+# What each summary adds above and below the line.
+COLUMNS: dict[str, Callable[[Record], tuple[int, int]]] = {
+    "A fact error": lambda label: (any(label["errors"]), 1),
+    "An unmarked one": lambda label: (unmarked(label), 1),
+    "Sentences marked": lambda label: (sum(label["marked"]), len(label["marked"])),
+    "Main point missed": lambda label: (label["missed"], 1),
+    "Ungrammatical or garbled": lambda label: (label["ungrammatical"] or "garbled" in label["errors"], 1),
+}
 
 
-def share(groups: list[list[Row]], test: Callable[[Row], bool]) -> str:
-    """Of groups, those in which some sentence passes the test. Documents are resampled whole."""
-    hits: Counter[str] = Counter()
-    totals = Counter(group[0].text("id") for group in groups)
-    hits.update(group[0].text("id") for group in groups if any(map(test, group)))
-    top, bottom = (np.array([counts[name] for name in totals], dtype=float) for counts in (hits, totals))
-    return with_interval(top, bottom, ".0%")
+def share(labels: list[Record], count: Callable[[Record], tuple[int, int]]) -> str:
+    """Documents are resampled whole."""
+    sums = {label["id"]: np.zeros(2) for label in labels}
+    for label in labels:
+        sums[label["id"]] += count(label)
+    return with_interval(*np.array([*sums.values()]).T, ".0%")
 
 
-def print_errors(name: str, rows: list[Row]) -> None:
-    grouped = defaultdict(list)
-    for row in rows:
-        grouped[row.text("id"), row.text("register")].append(row)
-    sentences, summaries = [[row] for row in rows], [*grouped.values()]
-    print_row(
-        name,
-        share(sentences, is_wrong),
-        share(summaries, is_wrong),
-        share(summaries, lambda row: is_wrong(row) and not is_marked(row)),
-        f"{np.mean([*map(is_marked, rows)]):.0%}",
-    )
+def print_errors(name: str, labels: list[Record]) -> None:
+    if labels:
+        print_row(f"{name} ({len(labels)})", *(share(labels, count) for count in COLUMNS.values()))
 
 
 def main() -> None:
-    columns = "Sentences wrong", "Summaries with an error", "With an unmarked one", "Sentences marked"
-    print_row("", *columns, header=True)
-    print_errors("After RL", list(read_rows(LABELS / "test.jsonl")))
-    rows = list(read_rows(LABELS / "test-checked.jsonl"))
-    print_errors("Checked (the default)", rows)
-    for register in REGISTERS:
-        print_errors(f"Checked, {register}", [row for row in rows if row.text("register") == register])
-    for prefix, domain in DOMAINS.items():
-        print_errors(f"Checked, {domain}", [row for row in rows if row.text("id").startswith(prefix)])
-    kinds = Counter(row.text("kind") for row in rows if is_wrong(row))
-    print(", ".join(f"{kind} {count / kinds.total():.0%}" for kind, count in kinds.most_common()))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("labels", type=Path)
+    labels = [row.fields for row in read_rows(parser.parse_args().labels)]
+    systems = {
+        system: [label for label in labels if label["system"] == system]
+        for system, _ in Counter(label["system"] for label in labels).most_common()
+    }
+    print_row("Summaries", *COLUMNS, header=True)
+    for system, own in systems.items():
+        print_errors(system, own)
+        for field, values in (("register", REGISTERS), ("domain", DOMAINS)):
+            for value in values:
+                print_errors(f"{system}, {value}", [label for label in own if label[field] == value])
+    for system, own in systems.items():
+        kinds = Counter(error for label in own for error in label["errors"] if error)
+        print(f"\n{system}: " + ", ".join(f"{kind} {count}" for kind, count in kinds.most_common()))
 
 
 if __name__ == "__main__":

@@ -1,108 +1,157 @@
-"""Print the register table in docs/model-card.md.
+"""Print the tables of register and content in docs/model-card.md.
 
-DOCUMENTS has article, formal, neutral and informal columns. --before is the model before RL: the folder
-stages/xe of the run that made --model (by default the shipped model).
+DATA holds registers/, workplace/, news/ and social/. A system is `sumtone`, a peer (lead-3, lexrank,
+bart-large-cnn, flan-t5-base), or NAME=FOLDER for a model of your own. Its summaries are kept in
+OUT/NAME.jsonl, and only those that the file lacks are written.
 """
 
-from collections.abc import Iterator
-from dataclasses import replace
+import argparse
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from measuring import (
-    REGISTERS,
-    Remembering,
-    keep,
-    parser_for,
-    print_row,
-    sampled,
-    shipped_summarizer,
-    with_interval,
-)
+from forms import DOMAINS, SPLITS, Item, form
+from measuring import REGISTERS, print_row, with_interval
+from outputs import Writer, completed, peer_writer, sumtone_writer
+from peers import PEERS
 
 from sumtone.evaluation.bootstrap import Floats
-from sumtone.pipeline.register import Dial
-from sumtone.pipeline.result import json_fields
-from sumtone.pipeline.summarizer import Summarizer
+from sumtone.scorers.facts import mentions
 from sumtone.scorers.judge import Judge
 from sumtone.scorers.novelty import novel_ngrams
 from sumtone.scorers.rouge import Rouge
-from sumtone.store.assets import DEFAULT_MODEL
-
-Texts = list[list[str]]  # (documents, registers)
 
 
-def systems(before: Path | None, model: Path) -> Iterator[tuple[str, Summarizer]]:
-    dial = Dial.of(model, "summarize")
-    plain = replace(dial, rerank=1, rewording="none")
-    if before:
-        yield "Before RL", Summarizer(Remembering(before), plain)
-    runtime = Remembering(model)
-    yield "After RL", Summarizer(runtime, plain)
-    yield "After post-processing", Summarizer(runtime, dial)
-    yield "Checked (the default)", shipped_summarizer(runtime)
+@dataclass(frozen=True)
+class Scores:
+    """Each is (documents, registers), and NaN where there is no reference."""
+
+    rouge: Floats
+    judge: Floats
+    wanted: Floats  # The judge's scores of the references.
+    words: Floats
+    novel: Floats
+    bigrams: Floats
+    same_facts: Floats  # (documents,): formal and informal have the same names and numbers.
+
+    @classmethod
+    def of(cls, items: list[Item], texts: list[list[str]]) -> "Scores":
+        rouge, judge = Rouge(), Judge.load()
+        overlap, wanted = np.full((2, len(items), 3), np.nan)
+        for at, item in enumerate(items):
+            for register, reference in item.references.items():
+                column = REGISTERS.index(register)
+                overlap[at, column] = 100 * rouge.score(texts[at][column], reference).rouge1.f1
+                (wanted[at, column],) = judge.score([reference])
+        pairs = zip(items, texts, strict=True)
+        counts = np.array(
+            [[each[0] for each in novel_ngrams(item.article, row)] for item, row in pairs], float
+        )
+        return cls(
+            overlap,
+            np.array([judge.score(row) for row in texts]),
+            wanted,
+            np.array([[len(text.split()) for text in row] for row in texts], float),
+            counts[..., 0],
+            counts[..., 1],
+            np.array([mentions(formal) == mentions(informal) for formal, _, informal in texts], float),
+        )
+
+    def only(self, chosen: Floats) -> "Scores":
+        return Scores(*(values[chosen] for values in vars(self).values()))
 
 
-def judged(texts: Texts) -> Floats:
-    return np.reshape(Judge.load().score([text for row in texts for text in row]), (-1, 3))
+def mean(values: Floats, form: str) -> str:
+    return "" if np.isnan(values).any() else with_interval(values.astype(float), None, form)
 
 
-def rouge1(texts: Texts, references: Texts) -> Floats:
-    rouge = Rouge()
-    return np.array(
-        [
-            [100 * rouge.score(*pair).rouge1.f1 for pair in zip(row, wanted, strict=True)]
-            for row, wanted in zip(texts, references, strict=True)
-        ]
-    )
+def gap(scores: Floats) -> Floats:
+    return scores[:, 0] - scores[:, 2]
 
 
-def three(values: Floats, form: str) -> str:
-    return " / ".join(format(mean, form) for mean in values.mean(axis=0))
-
-
-def cells(texts: Texts, articles: list[str], references: Texts) -> list[str]:
-    scores, wanted = judged(texts), judged(references)
-    formal, neutral, informal = scores.T
-    novel = np.array(
-        [[orders[0] for orders in novel_ngrams(*pair)] for pair in zip(articles, texts, strict=True)]
-    )
+def content_cells(scores: Scores) -> list[str]:
     return [
-        "" if texts is references else three(rouge1(texts, references), ".1f"),
-        three(scores, "+.2f"),
-        with_interval(formal - informal, wanted[:, 0] - wanted[:, 2], ".0%"),
-        f"{np.mean(formal > informal):.1%}",
-        f"{np.mean((formal > neutral) & (neutral > informal)):.1%}",
-        f"{np.mean([len(text.split()) for row in texts for text in row]):.0f}",
-        f"{novel[..., 0].sum() / novel[..., 1].sum():.0%}",
+        *(mean(column, ".1f") for column in scores.rouge.T),
+        " / ".join(f"{words:.0f}" for words in scores.words.mean(axis=0)),
+        " / ".join(f"{share:.0%}" for share in scores.novel.sum(axis=0) / scores.bigrams.sum(axis=0)),
     ]
 
 
-def main() -> None:
-    parser = parser_for(__doc__)
-    parser.add_argument("--before", type=Path)
-    parser.add_argument("--model", type=Path, default=DEFAULT_MODEL)
-    arguments = parser.parse_args()
-    rows = sampled(arguments.documents, arguments.count)
-    articles = [row.text("article") for row in rows]
-    references = [[row.text(register) for register in REGISTERS] for row in rows]
+def register_cells(scores: Scores) -> list[str]:
+    formal, neutral, informal = scores.judge.T
+    return [
+        " / ".join(f"{level:+.2f}" for level in scores.judge.mean(axis=0)),
+        "" if np.isnan(scores.wanted).any() else with_interval(gap(scores.judge), gap(scores.wanted), ".0%"),
+        mean(formal > informal, ".1%"),
+        mean((formal > neutral) & (neutral > informal), ".1%"),
+        mean(scores.same_facts, ".0%"),
+    ]
 
-    print_row("", "ROUGE-1", "Judge", "Gap", "F > I", "F > N > I", "Words", "Novel bigrams", header=True)
-    written: dict[str, Texts] = {}
-    records = []
-    for name, summarizer in systems(arguments.before, arguments.model):
-        found = summarizer.summarize_many(articles, "all")
-        written[name] = [[each.summary for each in found[at : at + 3]] for at in range(0, len(found), 3)]
-        print_row(name, *cells(written[name], articles, references))
-        records += [
-            json_fields(each) | {"id": rows[int(each.id)].get("id"), "system": name} for each in found
-        ]
-        keep(arguments.outputs, records)
-    print_row("References", *cells(references, articles, references))
-    if arguments.before:
-        change = rouge1(written["After RL"], references) - rouge1(written["Before RL"], references)
-        for register, column in zip(REGISTERS, change.T, strict=True):
-            print(f"RL's change in ROUGE-1, {register}: {with_interval(column, None, '+.1f')}")
+
+def print_tables(items: list[Item], systems: dict[str, Scores]) -> None:
+    domains = np.array([item.domain for item in items])
+    groups = {domain: domains == domain for domain in DOMAINS if domain in domains} | {"all": domains != ""}
+    rows = {
+        f"{domain} ({chosen.sum()}) | {name}": scores.only(chosen)
+        for domain, chosen in groups.items()
+        for name, scores in systems.items()
+    }
+    written = [item for item in items if item.domain == "registers"]
+    references = Scores.of(written, [[item.references[name] for name in REGISTERS] for item in written])
+
+    print_row(
+        "Documents", "System", "ROUGE-1, formal", "Neutral", "Informal", "Words", "Novel bigrams", header=True
+    )
+    print_row(f"registers ({len(written)})", "references", "", "", "", *content_cells(references)[3:])
+    for label, scores in rows.items():
+        print_row(label, *content_cells(scores))
+    print()
+    print_row(
+        "Documents", "System", "Judge", "Gap", "F > I", "F > N > I", "Same names and numbers", header=True
+    )
+    print_row(f"registers ({len(written)})", "references", *register_cells(references))
+    for label, scores in rows.items():
+        if gap(scores.judge).any():
+            print_row(label, *register_cells(scores))
+
+
+def print_differences(items: list[Item], systems: dict[str, Scores]) -> None:
+    """The first system less each other, paired by document, on the registers set."""
+    chosen = np.array([item.domain == "registers" for item in items])
+    (first, ours), *others = ((name, scores.only(chosen)) for name, scores in systems.items())
+    print()
+    print_row(f"{first} less", "ROUGE-1, formal", "Neutral", "Informal", "Gap", header=True)
+    for name, theirs in others:
+        wider = with_interval(gap(ours.judge) - gap(theirs.judge), gap(ours.wanted), "+.0%")
+        print_row(name, *(mean(column, "+.1f") for column in (ours.rouge - theirs.rouge).T), wider)
+
+
+def writer(system: str) -> tuple[str, Writer]:
+    name, _, folder = system.partition("=")
+    if name in PEERS:
+        return name, peer_writer(name)
+    if not folder and name != "sumtone":
+        raise SystemExit(f"unknown system {name}; give sumtone, {', '.join(PEERS)} or NAME=FOLDER")
+    return name, sumtone_writer(Path(folder) if folder else None)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("split", choices=SPLITS)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--systems", nargs="+", default=["sumtone", *PEERS])
+    parser.add_argument("--count", type=int, help="measure only the form's first documents")
+    arguments = parser.parse_args()
+    items = form(arguments.data, arguments.split)[: arguments.count]
+    systems = {}
+    for name, write in [*map(writer, arguments.systems)]:
+        outputs = completed(arguments.out / f"{name}.jsonl", items, write)
+        texts = [[outputs[item.id][register]["summary"] for register in REGISTERS] for item in items]
+        systems[name] = Scores.of(items, texts)
+    print_tables(items, systems)
+    if len(systems) > 1:
+        print_differences(items, systems)
 
 
 if __name__ == "__main__":

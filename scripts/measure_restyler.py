@@ -4,17 +4,17 @@ DOCUMENTS has formal and informal columns that say the same. Each is restyled as
 """
 
 import numpy as np
-from measuring import keep, parser_for, print_row, sampled, shipped_restyler, with_interval
+from measuring import keep, parser_for, print_row, sampled, with_interval
 
+from sumtone import Restyler
 from sumtone.scorers.judge import Judge
 from sumtone.scorers.rouge import Rouge
-from sumtone.scorers.support import Checker
 
 
 def main() -> None:
     arguments = parser_for(__doc__).parse_args()
     rows = sampled(arguments.documents, arguments.count)
-    restyler, judge, rouge = shipped_restyler(Checker.load()), Judge.load(), Rouge()
+    restyler, judge, rouge = Restyler.load(), Judge.load(), Rouge()
     print_row("", "Share of the gap crossed", "ROUGE-1, before and after", "Sentences changed", header=True)
     records = []
     for source, target in (("informal", "formal"), ("formal", "informal")):

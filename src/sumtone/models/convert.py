@@ -10,7 +10,7 @@ from ctranslate2.converters import TransformersConverter
 from sumtone.models.seq2seq import Seq2Seq
 
 
-class _InMemory(TransformersConverter):  # type: ignore[misc]
+class InMemory(TransformersConverter):  # type: ignore[misc]
     """Converts a network that is already loaded, which saves writing 1.6 GB and reading it back."""
 
     def __init__(self, network: Any, tokenizer: Any, scratch: Path) -> None:
@@ -35,5 +35,5 @@ def convert(folder: Path, target: Path, quantization: str, note: Callable[[str],
     note("[2/3] Merging the trained weights")
     network = model.merged()
     note(f"[3/3] Converting to {quantization}")
-    _InMemory(network, model.tokenizer, target).convert(str(target / "network"), quantization=quantization)
+    InMemory(network, model.tokenizer, target).convert(str(target / "network"), quantization=quantization)
     model.codec.tokenizer.save(str(target / "tokenizer.json"))
