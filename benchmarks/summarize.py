@@ -27,10 +27,9 @@ from sumtone.text.tables import read_rows
 
 Run = Callable[[list[str]], list[str]]
 
-# Loads every network, as a formal summary does.
 WARM_START = """
 import sys, sumtone
-sumtone.Summarizer.load()._restyler._generator()
+sumtone.Summarizer.load()
 sys.exit("torch was imported" if "torch" in sys.modules else 0)
 """
 

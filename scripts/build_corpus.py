@@ -1,11 +1,11 @@
-"""Write the shipped models' training tables, from the registers set and this project's data/ folder."""
+"""Write the shipped summarizer's training tables, from the registers set and this project's data/ folder."""
 
 import argparse
 import random
 from pathlib import Path
 from typing import Any
 
-from measuring import REGISTERS, keep
+from measuring import keep
 
 from sumtone.scorers.facts import Facts
 from sumtone.scorers.support import Grounds
@@ -47,7 +47,6 @@ def main() -> None:
     ]
     fiction = [row.fields for path in sorted(DATA.glob("registers/*.jsonl")) for row in read_rows(path)]
     validation = [row.fields for row in read_rows(arguments.registers / "validation.jsonl")]
-    messages = [row.fields for row in read_rows(DATA / "restyle/messages.jsonl")]
 
     arguments.out.mkdir(parents=True, exist_ok=True)
     first, later = divided(anchored + fiction)
@@ -56,10 +55,7 @@ def main() -> None:
             {"id": row["id"], "article": as_read(row["article"], row["neutral"]), "neutral": row["neutral"]}
             for row in rows
         ]
-        keep(arguments.out / f"summarizer.{split}.jsonl", plain)
-    for split, rows in (("train", anchored + fiction + messages), ("validation", validation)):
-        parallel = [{register: row[register] for register in REGISTERS} for row in rows]
-        keep(arguments.out / f"restyler.{split}.jsonl", parallel)
+        keep(arguments.out / f"{split}.jsonl", plain)
 
 
 if __name__ == "__main__":

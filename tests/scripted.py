@@ -1,7 +1,9 @@
 """Stand-ins for the networks, which say what a test tells them to."""
 
 from sumtone import Restyler, Summarizer
+from sumtone.models.editor.phrases import Entry, Phrasebook
 from sumtone.models.protocols import Hypothesis
+from sumtone.pipeline.editing import Editor
 from sumtone.pipeline.register import Dial
 from sumtone.scorers.formality import Lexicon
 from sumtone.scorers.support import Checker
@@ -79,11 +81,29 @@ def swapping(*swaps):
 
 
 def restyler(*swaps, check=None):
-    return Restyler(lambda: swapping(*swaps), Dial(STYLES, LEXICON), check)
+    return Restyler(swapping(*swaps), Dial(STYLES, LEXICON), check)
+
+
+class Willing:
+    """An editor's network that wants every edit, and the earlier in `swaps` the more."""
+
+    def __init__(self, swaps):
+        self.phrasebook = Phrasebook(
+            Entry(style, old, new, False, rank)
+            for style in ("formal", "informal")
+            for rank, (old, new) in enumerate(swaps.items())
+        )
+
+    def odds(self, sentence, edits):
+        return [9.0 - edit.entry.rank for edit in edits]
+
+
+def editor(swaps, check=None):
+    return Editor(Willing(swaps), check)
 
 
 def summarizer(*texts, check=None, swaps=None, rerank=4, reword="none", **script):
-    """`texts` are the hypotheses, or one function that gives them. `swaps` makes a restyler."""
+    """`texts` are the hypotheses, or one function that gives them. `swaps` makes an editor."""
     generator = Scripted(texts[0] if callable(texts[0]) else texts, **script)
-    restyling = restyler(swaps, check=check) if swaps else None
-    return Summarizer(generator, Dial(STYLES, LEXICON, rerank, reword), check, restyling)
+    editing = editor(swaps, check) if swaps else None
+    return Summarizer(generator, Dial(STYLES, LEXICON, rerank, reword), check, editing)

@@ -56,7 +56,7 @@ def test_the_wheel_has_every_file_of_the_package_and_no_other(packaged):
         "assets/formality/lexicon.safetensors",
         "assets/model/manifest.json",
         "assets/model/weights.safetensors",
-        "assets/model/restyler/weights.safetensors",
+        "assets/restyler/weights.safetensors",
         "assets/support.safetensors",
         "assets/saliency.safetensors",
         "experiments/study/rating_page.js",

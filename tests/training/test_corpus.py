@@ -66,13 +66,3 @@ def test_a_subset_depends_only_on_the_seed():
         seeded_subset(items, 9, seed=1) == seeded_subset(items, 9, seed=1) != seeded_subset(items, 9, seed=2)
     )
     assert len(set(seeded_subset(items, 9, seed=1))) == 9
-
-
-@pytest.mark.parametrize(
-    ("sources", "expected"),
-    [(None, "fnifni"), (["neutral"], "nnnnnn"), (["neutral", "neutral", "informal"], "nninni")],
-)
-def test_a_restylers_sources_take_their_turns(tmp_path, sources, expected):
-    path = tiny.write_rows(tmp_path / "rows.jsonl", [{"formal": "f", "neutral": "n", "informal": "i"}] * 6)
-    corpus = load_corpus(Data(train=path, validation=path, task="restyle", sources=sources), Style(), None)
-    assert "".join(document[0].prompt.article for document in corpus.train) == expected

@@ -20,7 +20,7 @@ from sumtone.training.recipe_files import bundled_recipes, load_recipe
         ("stages.rl.rewards=[{name='rouge1', guarded=true}]", "unknown key stages.rl.rewards.0.guarded"),
         ("stages.rl.rewards=[{name='rouge1', weight=2}]", 'needs combine = "sum"'),
         ("stages.rl.rewards=[{name='formality', direction='up'}]", "direction must be one of"),
-        ("precision=float16", "precision: .*'float32' or 'bfloat16', not 'float16'"),
+        ("precision=float16", "precision: .*'bfloat16' or 'int8', not 'float16'"),
         ("model.start=runs/a", "model: set either base"),
         ("model.hidden_size=8", "tiny-bart has no use for hidden_size"),
         ("style.thresholds=[1, 0]", "style: give the lower"),

@@ -1,9 +1,12 @@
-"""`sumtone fit lexicon` and `sumtone fit judge`."""
+"""`sumtone fit lexicon`, `fit judge` and `fit editor`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from sumtone.cli.console import note, progress_bar
+from sumtone.cli.fit_content import Epochs, Minutes, Seed
 
 commands = typer.Typer()
 
@@ -78,3 +81,27 @@ def judge(
     print(f"wrote {out}: ridge penalty {fitted.penalty:g}")
     print(f"Spearman {fitted.cross_validated:.3f} cross-validated on {fitted.trained_on:,} sentences")
     print(f"Spearman {fitted.held_out:.3f} on {fitted.tested_on:,} held-out sentences")
+
+
+@commands.command()
+def editor(
+    files: Annotated[
+        list[Path], typer.Argument(help="Tables with the columns sentence, formal and informal.")
+    ],
+    phrases: Annotated[Path, typer.Option(help="The phrasebook: a table with phrase, formal and informal.")],
+    out: Out,
+    base: Annotated[
+        str | None, typer.Option(help="A DeBERTa-v3 NLI model, on the hub or in a folder.")
+    ] = None,
+    epochs: Epochs = 2,
+    minutes: Minutes = None,
+    seed: Seed = 0,
+) -> None:
+    """Train the editor that puts a neutral summary into the other registers."""
+    from sumtone.training.fit_editor import fit_editor
+    from sumtone.training.fitting import Schedule, Watcher
+
+    with progress_bar() as progress:
+        schedule, watcher = Schedule(epochs, minutes, seed), Watcher(progress, note)
+        score = fit_editor(files, phrases, out, base=base, schedule=schedule, watcher=watcher)
+    print(f"wrote {out}: held-out log-likelihood {score:.4f}")

@@ -14,7 +14,7 @@ from sumtone.errors import SumtoneError
 from sumtone.pipeline.audit import Audited
 from sumtone.pipeline.result import Summary
 from sumtone.pipeline.summarizer import DOCUMENTS_A_BATCH
-from sumtone.store.manifest import LEXICON, MANIFEST, OWN_RESTYLER, WEIGHTS
+from sumtone.store.manifest import EDITOR, LEXICON, MANIFEST, WEIGHTS
 from sumtone.text.documents import Document, Failure
 from sumtone.text.sources import Source, fingerprint
 
@@ -102,7 +102,7 @@ def in_batches(
 
 def run_identity(sources: Sequence[Source], model: Path) -> dict[str, object]:
     """What a run's results depend on, besides its options."""
-    files = [Path(part, name) for part in ("", OWN_RESTYLER) for name in (MANIFEST, WEIGHTS, LEXICON)]
+    files = map(Path, (MANIFEST, WEIGHTS, LEXICON, EDITOR))
     return {
         "its inputs": fingerprint(sources),
         "its model": fingerprint([Source(path, model / path) for path in files]),

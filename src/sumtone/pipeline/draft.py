@@ -37,7 +37,7 @@ class Draft:
         self._judge = cache(partial(checker.verdict, grounds)) if checker else None
         self._sections: list[list[Line]] = []
         self._warnings = opening_warnings(document)
-        self.quoted = False
+        self._quoted, self._most_words = False, max_words
 
     def add(self, source: str, hypotheses: Sequence[Hypothesis], generator: Generator) -> None:
         """Summarize one section."""
@@ -66,13 +66,13 @@ class Draft:
             repaired(sentences, others, judge, self._grounds, self._max_words) if judge else [*sentences]
         )
 
-    def quote(self, places: Sequence[int]) -> None:
-        """Let the source's own passages be the summary."""
+    def quote(self, places: Sequence[int], source_words: int) -> None:
+        """Let the source's own passages be the summary, which no register may make longer than the source."""
         self._warnings.append(
             "the text is too short to summarize, so the result is made of its own sentences"
         )
         self._sections.append([Excerpt((place,)) for place in places])
-        self.quoted = True
+        self._quoted, self._most_words = True, min(source_words, self._max_words or source_words)
 
     def finish(self) -> Written:
         verdicts: dict[str, list[Verdict]] = defaultdict(list)
@@ -90,7 +90,7 @@ class Draft:
                     text = self._spoken(self._grounds.passages[place].text, place, " ".join(said))
                     own = f"{self._grounds.passages[place].speaker}: "
                     text, label = text.removeprefix(label), own if text.startswith(own) else ""
-                    if self.quoted or text not in said:  # Two questions may both be answered "Yes."
+                    if self._quoted or text not in said:  # Two questions may both be answered "Yes."
                         verdicts[text].append(Verdict(1.0, place, None))
                         said.append(text)
             sections.append(said[before:])
@@ -102,10 +102,8 @@ class Draft:
         judged = None
         if judge := self._judge:
             judged = [verdicts[each].pop(0) if verdicts[each] else judge(each) for each in sentences]
-        # A text that is too short to summarize may not grow.
-        most_words = sum(map(word_count, sentences)) if self.quoted else self._max_words
         warnings = list(dict.fromkeys(self._warnings))
-        return Written(self._document, self._grounds, sentences, judged, warnings, most_words)
+        return Written(self._document, self._grounds, sentences, judged, warnings, self._most_words)
 
     def _attributed(self, text: str) -> str:
         """The text with each "I" turned into the speaker of that sentence's evidence."""

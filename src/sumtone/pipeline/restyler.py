@@ -4,9 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
 
 from sumtone.errors import SumtoneError
 from sumtone.models.protocols import Generator, Hypothesis, Prompt
@@ -33,19 +31,11 @@ _PERIOD = re.compile(r"\b(second|minute|hour|day|week|month|year)s?\b")
 Rewrite = tuple[str, float]  # With its support.
 
 
-class Request(NamedTuple):
-    """One sentence to rewrite."""
-
-    text: str
-    style: str
-    most_words: int | None = None
-
-
 class Restyler:
     """A loaded model that rewrites without shortening. Make one with `Restyler.load`."""
 
-    def __init__(self, generator: Callable[[], Generator], dial: Dial, checker: Checker | None) -> None:
-        self._generator, self._dial, self._checker = cache(generator), dial, checker
+    def __init__(self, generator: Generator, dial: Dial, checker: Checker | None) -> None:
+        self._generator, self._dial, self._checker = generator, dial, checker
 
     @classmethod
     def load(
@@ -59,7 +49,7 @@ class Restyler:
         folder, note = RESTYLER if model is None else Path(model), progress or to_standard_error
         dial = Dial.of(folder, "restyle")
         runtime = load_generator(folder, note)
-        return cls(lambda: runtime, dial, Checker.load(note=note) if check else None)
+        return cls(runtime, dial, Checker.load(note=note) if check else None)
 
     def restyle(self, text: str, formality: str) -> Summary:
         """The text in a register. The result's `summary` is the whole rewritten text."""
@@ -79,7 +69,7 @@ class Restyler:
 
     def _restyled(self, document: Document, style: str) -> Summary:
         passages = prose_passages(document.text)
-        rewrites = self._rewrites([Request(passage.text, style) for passage in passages])
+        rewrites = self._rewrites([Prompt(passage.text, style) for passage in passages])
         pieces, sentences, position = [], [], 0
         for passage, rewrite in zip(passages, rewrites, strict=True):
             original = document.text[passage.start : passage.end]
@@ -103,36 +93,26 @@ class Restyler:
         summary = Summary(document.id, style, whole, self._dial.score(whole), warnings)
         return replace(summary, supported=True, sentences=sentences) if self._checker else summary
 
-    def _rewrites(self, requests: Sequence[Request]) -> list[Rewrite | None]:
+    def _rewrites(self, prompts: Sequence[Prompt]) -> list[Rewrite | None]:
         """For each sentence, the most fitting rewrite that says the same, if there is one."""
-        distinct = list(dict.fromkeys(requests))
-        found: dict[Request, Rewrite | None] = {}
+        distinct = list(dict.fromkeys(prompts))
+        found: dict[Prompt, Rewrite | None] = {}
         for start in range(0, len(distinct), _SENTENCES_A_BATCH):
             batch = distinct[start : start + _SENTENCES_A_BATCH]
-            searched = self._generator().search(
-                [Prompt(each.text, each.style) for each in batch], self._dial.beams
-            )
-            found |= {
-                each: self._best(each, rewrites) for each, rewrites in zip(batch, searched, strict=True)
-            }
-        return [found[request] for request in requests]
+            for prompt, hypotheses in zip(
+                batch, self._generator.search(batch, self._dial.beams), strict=True
+            ):
+                found[prompt] = self._best(prompt, hypotheses)
+        return [found[prompt] for prompt in prompts]
 
-    def _best(self, request: Request, hypotheses: list[Hypothesis]) -> Rewrite | None:
-        original, style, most_words = request
-
-        def allowed(text: str) -> bool:
-            return word_count(text) <= (most_words or word_count(text)) and keeps_form(original, text)
-
-        score = partial(self._generator().score, Prompt(original, style))
-        for found in self._dial.ranked(
-            [each.text for each in hypotheses if each.ended and allowed(each.text)], style
-        ):
-            reworded = self._dial.reworded(found, style, original, score)
-            for text in filter(allowed, dict.fromkeys([reworded, found])):
-                if text == original or not self._checker:
-                    return text, 1.0
-                if (support := self._checker.equivalence(original, text)) >= THRESHOLD:
-                    return text, support
+    def _best(self, prompt: Prompt, hypotheses: list[Hypothesis]) -> Rewrite | None:
+        original = prompt.article
+        texts = [each.text for each in hypotheses if each.ended and keeps_form(original, each.text)]
+        for text in self._dial.ranked(texts, prompt.style):
+            if text == original or not self._checker:
+                return text, 1.0
+            if (support := self._checker.equivalence(original, text)) >= THRESHOLD:
+                return text, support
         return None
 
 

@@ -1,4 +1,4 @@
-"""From documents to summaries: choose what to read, search, check, mend, and restyle."""
+"""From documents to summaries: choose what to read, search, check, mend, and edit."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -10,14 +10,14 @@ from sumtone.errors import SumtoneError
 from sumtone.models.protocols import Generator, Prompt
 from sumtone.models.saved import load_generator
 from sumtone.pipeline.draft import Draft
+from sumtone.pipeline.editing import Editor
 from sumtone.pipeline.inputs import as_documents, to_standard_error
 from sumtone.pipeline.register import BEAMS, Dial, Rewording
-from sumtone.pipeline.restyler import Restyler
 from sumtone.pipeline.result import Summary, requested_styles
 from sumtone.pipeline.selection import highlights, plan
 from sumtone.scorers.support import Checker, Grounds
 from sumtone.store.assets import DEFAULT_MODEL
-from sumtone.store.manifest import OWN_RESTYLER, Manifest
+from sumtone.store.manifest import EDITOR
 from sumtone.text.documents import Document
 from sumtone.text.endings import word_count
 from sumtone.text.passage import joined
@@ -26,6 +26,7 @@ DOCUMENTS_A_BATCH = 16
 # Given less than a summary's worth of text, any model makes the rest up.
 _TOO_SHORT = 40
 TOO_SHORT_FOR_SHIPPED = 100  # It was trained on nothing shorter, and there it errs more than a selection.
+_EDITED_STYLES = ["formal", "neutral", "informal"]
 
 
 class Order(NamedTuple):
@@ -44,11 +45,11 @@ class Summarizer:
         generator: Generator,
         dial: Dial,
         checker: Checker | None = None,
-        restyler: Restyler | None = None,
+        editor: Editor | None = None,
         too_short: int = _TOO_SHORT,
     ) -> None:
         self._too_short = too_short
-        self._generator, self._dial, self._checker, self._restyler = generator, dial, checker, restyler
+        self._generator, self._dial, self._checker, self._editor = generator, dial, checker, editor
 
     @classmethod
     def load(
@@ -67,22 +68,17 @@ class Summarizer:
         or not at all. The first use of a model downloads and converts it, and tells `progress`, or else
         standard error, of each step.
         """
-        from sumtone.models.runtime import converted
-
         folder, note = DEFAULT_MODEL if model is None else Path(model), progress or to_standard_error
         dial = Dial.of(folder, "summarize", rerank, reword)
-        second = folder / OWN_RESTYLER
-        restyling = Dial.of(second, "restyle", rerank, reword) if second.is_dir() else None
-        if restyling and restyling.styles != dial.styles:
-            raise SumtoneError(f"{second} knows {restyling.styles}, not {dial.styles}; train it on those")
+        edits = (folder / EDITOR).is_file()
+        if edits and dial.styles != _EDITED_STYLES:
+            raise SumtoneError(f"an editor has no use for the styles {dial.styles}; remove {folder / EDITOR}")
         runtime = load_generator(folder, note)
         checker = Checker.load(note=note) if check else None
-        if not restyling:
+        if not edits:
             return cls(runtime, dial, checker)
-        if not Manifest.read(second).pointer:
-            converted(second, note=note)  # Now, so that no later document needs torch.
-        restyler = Restyler(lambda: load_generator(second, note), restyling, checker)
-        return cls(runtime, dial, checker, restyler, TOO_SHORT_FOR_SHIPPED)
+        editor = Editor.load(folder / EDITOR, checker, note)
+        return cls(runtime, dial, checker, editor, TOO_SHORT_FOR_SHIPPED)
 
     def summarize(self, text: str, formality: str | None = None, *, max_words: int | None = None) -> Summary:
         """One summary, in the neutral register unless another is named."""
@@ -112,30 +108,18 @@ class Summarizer:
             yield from (summaries[at : at + len(styles)] for at in range(0, len(summaries), len(styles)))
 
     def _batch(self, orders: list[Order]) -> list[Summary]:
-        if self._restyler is None:
+        if self._editor is None:
             drafted = zip(
                 self._drafts(orders), (style for each in orders for style in each.styles), strict=True
             )
             return [draft.finish().summary(style, self._dial) for draft, style in drafted]
 
         # The registers share one plain summary, so they differ in wording alone.
-        (plain,) = requested_styles(self._dial.styles, None)
-        drafts = self._drafts([order._replace(styles=[plain]) for order in orders])
-        wanted = [
-            (written, style, style != plain or draft.quoted)
-            for order, draft, written in zip(orders, drafts, map(Draft.finish, drafts), strict=True)
-            for style in order.styles
-        ]
-        requests = [
-            request
-            for written, style, restyle in wanted
-            if restyle
-            for request in written.requests(style).values()
-        ]
-        rewrites = dict(zip(requests, self._restyler._rewrites(requests), strict=True))
+        drafts = self._drafts([order._replace(styles=["neutral"]) for order in orders])
         return [
-            (written.restyled(style, rewrites) if restyle else written).summary(style, self._dial)
-            for written, style, restyle in wanted
+            (plain if style == "neutral" else plain.edited(style, self._editor)).summary(style, self._dial)
+            for order, plain in zip(orders, map(Draft.finish, drafts), strict=True)
+            for style in order.styles
         ]
 
     def _drafts(self, orders: list[Order]) -> list[Draft]:
@@ -147,12 +131,13 @@ class Summarizer:
             current = {at: each for at, each in enumerate(grounds.passages) if at not in grounds.stale}
             overruling = {grounds.passages[at] for at in grounds.stale.values()}
             sources = [joined(section) for section in plan([*current.values()], max_words, overruling)]
-            short = sum(map(word_count, sources)) < self._too_short
+            length = sum(map(word_count, sources))
+            short = length < self._too_short
             quoted = set(highlights([*current.values()], max_words, overruling) if short else ())
             for style in styles:
                 drafts.append(draft := Draft(document, grounds, style, max_words, self._dial, self._checker))
                 if short:
-                    draft.quote([at for at, passage in current.items() if passage in quoted])
+                    draft.quote([at for at, passage in current.items() if passage in quoted], length)
                 else:
                     sections += [(draft, Prompt(source, style)) for source in sources]
 

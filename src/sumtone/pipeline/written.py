@@ -1,10 +1,9 @@
 """A summary whose content is settled, and its wording in each register."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from sumtone.pipeline.editing import Editor
 from sumtone.pipeline.register import Dial
-from sumtone.pipeline.restyler import Request, Rewrite
 from sumtone.pipeline.result import Summary, cited
 from sumtone.scorers.support import Grounds, Verdict
 from sumtone.text.documents import Document
@@ -23,35 +22,23 @@ class Written:
     warnings: list[str]
     most_words: int | None  # In any register.
 
-    def requests(self, style: str) -> dict[int, Request]:
-        """What to ask of the restyler, by sentence. The words to spare are shared out evenly."""
-        if not self.sentences or is_foreign(self.document.text):
-            return {}
-        spare = None
-        if self.most_words is not None:
-            spare = (self.most_words - sum(map(word_count, self.sentences))) // len(self.sentences)
-        bodies = {at: self._parted(sentence)[1] for at, sentence in enumerate(self.sentences)}
-        return {
-            at: Request(body, style, None if spare is None else word_count(body) + spare)
-            for at, body in bodies.items()
-            if not row_cells(body)
-        }
-
-    def restyled(self, style: str, rewrites: Mapping[Request, Rewrite | None]) -> "Written":
-        """A rewritten sentence keeps its evidence, and is no better supported than the step to it."""
+    def edited(self, style: str, editor: Editor) -> "Written":
+        """An edited sentence keeps its evidence, and is no better supported than the step to it."""
+        if is_foreign(self.document.text):
+            return self
         sentences, verdicts = list(self.sentences), list(self.verdicts or ())
-        requests = self.requests(style)
-        for at, request in requests.items():
-            text, support = rewrites[request] or (request.text, 1.0)
-            if self.grounds.speakers and is_first_person(request.text) > is_first_person(text):
+        for at, sentence in enumerate(self.sentences):
+            label, body = self._parted(sentence)
+            if row_cells(body):
+                continue
+            others = sum(map(word_count, sentences)) - word_count(body)
+            text, support = editor.edited(body, style, self.most_words and self.most_words - others)
+            if self.grounds.speakers and is_first_person(body) > is_first_person(text):
                 continue  # It has lost who speaks.
-            sentences[at] = self._parted(sentences[at])[0] + text
+            sentences[at] = label + text
             if verdicts:
                 verdicts[at] = replace(verdicts[at], support=min(verdicts[at].support, support))
-        warnings = list(self.warnings)
-        if requests and not any(rewrites[request] for request in requests.values()):
-            warnings.append(f"no {style} wording was sure to keep the meaning, so the plain one stays")
-        return replace(self, sentences=sentences, verdicts=self.verdicts and verdicts, warnings=warnings)
+        return replace(self, sentences=sentences, verdicts=self.verdicts and verdicts)
 
     def summary(self, style: str, dial: Dial) -> Summary:
         text = " ".join(self.sentences)

@@ -5,11 +5,40 @@ against all 512 relative positions and gathers; this one scores the distances th
 and runs the last layer for the first token alone.
 """
 
+from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
+
+from sumtone.errors import SumtoneError
+from sumtone.scorers.nli import PretrainedClassifier
+from sumtone.store.hub import fetch
+
+
+def load_deberta(base: str, revision: str | None) -> tuple[PretrainedClassifier, Path, dict[str, Any]]:
+    """An NLI model of this family, its folder, and what an adapter records of it."""
+    folder = fetch(base, revision)
+    classifier = PretrainedClassifier.load(str(folder))
+    config = classifier.network.config
+    if config.model_type != "deberta-v2" or config.position_biased_input or not config.share_att_key:
+        raise SumtoneError(f"{base} is not a DeBERTa-v3 model; give one that was trained for NLI")
+    local = Path(base).is_dir()
+    return (
+        classifier,
+        folder,
+        {"base": str(folder.resolve()) if local else base, "revision": None if local else folder.name},
+    )
+
+
+@torch.no_grad()
+def distance_embeddings(encoder: Any, window: int) -> Tensor:
+    """One for each distance from 1 - `window` to `window` - 1."""
+    span = encoder.position_buckets
+    buckets = make_log_bucket_position(torch.arange(1 - window, window), span, encoder.max_relative_positions)
+    embeddings: Tensor = encoder.get_rel_embedding()[(buckets.long() + span).clamp(0, 2 * span - 1)]
+    return embeddings
 
 
 def _by_position(scores: Tensor) -> Tensor:
@@ -25,13 +54,7 @@ class LeanDeberta(nn.Module):
     def __init__(self, network: Any, window: int) -> None:
         super().__init__()
         self.network, self._window = network, window
-        encoder = network.deberta.encoder
-        span = encoder.position_buckets
-        buckets = make_log_bucket_position(
-            torch.arange(1 - window, window), span, encoder.max_relative_positions
-        )
-        with torch.no_grad():
-            embeddings = encoder.get_rel_embedding()[(buckets.long() + span).clamp(0, 2 * span - 1)]
+        embeddings = distance_embeddings(network.deberta.encoder, window)
         self.register_buffer("distances", embeddings, persistent=False)
 
     def forward(self, ids: Tensor, padding: Tensor | None = None) -> Tensor:

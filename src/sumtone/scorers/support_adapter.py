@@ -1,7 +1,5 @@
 """The support network in PyTorch: an NLI model with an adapter. Only training and conversion need it."""
 
-import logging
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +7,11 @@ import torch
 from peft import LoraConfig, LoraModel
 from torch import Tensor, nn
 
-from sumtone.errors import SumtoneError
-from sumtone.scorers.deberta import LeanDeberta
-from sumtone.scorers.nli import PretrainedClassifier
-from sumtone.scorers.support_network import FORMAT, NETWORK, TOKENIZER
+from sumtone.scorers.deberta import LeanDeberta, load_deberta
+from sumtone.scorers.export import export_onnx
+from sumtone.scorers.onnx_session import TOKENIZER
+from sumtone.scorers.support_network import FORMAT
 from sumtone.scorers.support_tokens import WINDOW, PairTokens
-from sumtone.store.hub import fetch
 from sumtone.store.manifest import damaged
 from sumtone.store.tensors import read_tensors, write_tensors
 
@@ -24,17 +21,8 @@ class SupportAdapter(nn.Module):
 
     def __init__(self, base: str, revision: str | None, rank: int) -> None:
         super().__init__()
-        folder = fetch(base, revision)
-        classifier = PretrainedClassifier.load(str(folder))
-        config = classifier.network.config
-        if config.model_type != "deberta-v2" or config.position_biased_input or not config.share_att_key:
-            raise SumtoneError(f"{base} is not a DeBERTa-v3 model; give one that was trained for NLI")
-        local = Path(base).is_dir()
-        self._origin = {
-            "base": str(folder.resolve()) if local else base,
-            "revision": None if local else folder.name,
-            "rank": rank,
-        }
+        classifier, folder, origin = load_deberta(base, revision)
+        self._origin = origin | {"rank": rank}
         self._folder, self.tokens = folder, PairTokens(folder / TOKENIZER)
         self.shift = 0.0
         self._entailment = classifier.labels.index("entailment")
@@ -82,28 +70,12 @@ class SupportAdapter(nn.Module):
 
     def export(self, target: Path, *, int8: bool = True) -> None:
         """Write what `SupportNetwork` reads. The adapter is merged, and cannot be trained afterwards."""
-        from onnxruntime.quantization import quantize_dynamic
-
         self.merged()
-        full = target / "float32.onnx" if int8 else target / NETWORK
-        with warnings.catch_warnings(), torch.no_grad():
-            # The newer exporter needs another package and takes several times as long.
-            warnings.simplefilter("ignore")
-            torch.onnx.export(
-                self,
-                (torch.zeros((1, 8), dtype=torch.long),),
-                str(full),
-                input_names=["ids"],
-                dynamic_axes={"ids": {1: "tokens"}},
-                opset_version=17,
-                dynamo=False,
-            )
-        if int8:
-            logging.disable(logging.WARNING)  # Its advice to pre-process goes to the root logger.
-            try:
-                # Without reduce_range, processors that lack VNNI overflow.
-                quantize_dynamic(full, target / NETWORK, per_channel=True, reduce_range=True)
-            finally:
-                logging.disable(logging.NOTSET)
-            full.unlink()
-        (target / TOKENIZER).write_bytes((self._folder / TOKENIZER).read_bytes())
+        export_onnx(
+            self,
+            [torch.zeros((1, 8), dtype=torch.long)],
+            {"ids": {1: "tokens"}},
+            self._folder,
+            target,
+            int8=int8,
+        )

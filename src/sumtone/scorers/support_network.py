@@ -1,14 +1,13 @@
 """The adapted NLI model on ONNX Runtime, without torch."""
 
 import hashlib
-import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
-from sumtone.errors import SumtoneError, first_line
+from sumtone.errors import SumtoneError
+from sumtone.scorers.onnx_session import TOKENIZER, open_session, reading
 from sumtone.scorers.pairs import Ids, Pair, PairClassifier
 from sumtone.scorers.support_tokens import PairTokens
 from sumtone.scorers.weights import Floats
@@ -20,8 +19,6 @@ from sumtone.store.tensors import read_tensors
 
 FORMAT = Format("sumtone-support", 1)
 DEFAULT_ADAPTER = ASSETS / "support.safetensors"
-NETWORK = "network.onnx"
-TOKENIZER = "tokenizer.json"
 _CONVERSION_VERSION = 1
 
 
@@ -30,20 +27,8 @@ class SupportNetwork(PairClassifier):
     window = PairTokens.room
 
     def __init__(self, converted: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        threads = os.environ.get("OMP_NUM_THREADS", "")
-        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
-        # Or idle threads would go on taking the summarizer's cores.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        try:
-            self._session = onnxruntime.InferenceSession(
-                str(converted / NETWORK), options, providers=["CPUExecutionProvider"]
-            )
-            self._tokens = PairTokens(converted / TOKENIZER)
-        except Exception as error:  # Both libraries raise plain Exception.
-            raise SumtoneError(
-                f"the converted checker is damaged ({first_line(error)}); delete {converted} and run again"
-            ) from error
+        with reading(converted, "checker"):
+            self._session, self._tokens = open_session(converted), PairTokens(converted / TOKENIZER)
 
     @classmethod
     def load(

@@ -13,6 +13,7 @@ from sumtone.pipeline.summarizer import Order, Summarizer
 from sumtone.scorers.formality import Lexicon
 from sumtone.scorers.judge import Judge
 from sumtone.scorers.support import Checker
+from sumtone.store.assets import RESTYLER
 
 
 @dataclass(frozen=True)
@@ -35,14 +36,13 @@ class Engine:
         cls, model: Path | None, restyler: Path | None, *, check: bool, note: Callable[[str], None]
     ) -> "Engine":
         """Each network is loaded once, and now: loading one later would hold up every request."""
+        # The shipped restyler would bring a model of one's own a large base, and other styles.
+        restyler = restyler or (None if model else RESTYLER)
         dial = Dial.of(restyler, "restyle") if restyler else None  # Before any long work.
         summarizer = Summarizer.load(model, check=check, progress=note)
-        restyling, checker = summarizer._restyler, summarizer._checker
-        if restyling:
-            restyling._generator()
+        restyling, checker = None, summarizer._checker
         if restyler and dial:
-            runtime = load_generator(restyler, note)
-            restyling = Restyler(lambda: runtime, dial, checker)
+            restyling = Restyler(load_generator(restyler, note), dial, checker)
         Lexicon.load()
         Judge.load()
         return cls(summarizer, restyling, checker)

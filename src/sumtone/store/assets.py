@@ -5,4 +5,4 @@ from pathlib import Path
 ASSETS = Path(__file__).parent.parent / "assets"
 RECIPES = Path(__file__).parent.parent / "recipes"
 DEFAULT_MODEL = ASSETS / "model"
-RESTYLER = DEFAULT_MODEL / "restyler"
+RESTYLER = ASSETS / "restyler"

@@ -14,7 +14,7 @@ MODEL_FORMAT = Format("sumtone-model", 1)
 MANIFEST = "manifest.json"
 WEIGHTS = "weights.safetensors"
 LEXICON = "lexicon.safetensors"
-OWN_RESTYLER = "restyler"  # A folder in a summarizer's. It puts the neutral summary into the other registers.
+EDITOR = "editor.safetensors"  # Beside a summarizer, it puts the neutral summary into the other registers.
 
 Placement = Literal["symmetric", "single", "prefix", "none"]
 Task = Literal["summarize", "restyle"]

@@ -112,8 +112,7 @@ def _restyling_corpus(data: Data, classes: list[str]) -> Corpus:
     """Each set of parallel sentences gives one source, each class in turn, and the others as targets."""
 
     def document(index: int, texts: dict[str, str]) -> Document:
-        turns = [name for name in data.sources or () if name in texts] or list(texts)
-        source = turns[index % len(turns)]
+        source = list(texts)[index % len(texts)]
         targets = [name for name in texts if name != source or index % _KEPT_AS_IT_IS == 0]
         return [Example(Prompt(texts[source], name), texts[name], texts) for name in targets]
 

@@ -55,7 +55,6 @@ class Data(_Table):
     train: str
     validation: str
     task: Task = "summarize"
-    sources: Annotated[list[Name], Field(min_length=1)] | None = None
     article_field: str = "article"
     summary_field: str = "summary"
 
@@ -187,14 +186,6 @@ class Recipe(_Table):
     data: Data
     style: Style = Style()
     stages: Annotated[dict[Name, Stage], Field(min_length=1)]
-
-    @validator(mode="after")
-    def _known_sources(self) -> Self:
-        if self.data.sources and self.data.task != "restyle":
-            raise ValueError('data.sources needs data.task = "restyle"')
-        if not set(self.data.sources or ()) <= set(self.style.classes):
-            raise ValueError("each of data.sources must be one of style.classes")
-        return self
 
     @validator(mode="after")
     def _known_directions(self) -> Self:

@@ -12,7 +12,7 @@ from sumtone.experiments.reproduce.papers import System
 from sumtone.models.protocols import Prompt
 from sumtone.models.saved import load_generator
 from sumtone.pipeline.register import BEAMS, Dial
-from sumtone.pipeline.restyler import Request, Restyler
+from sumtone.pipeline.restyler import Restyler
 from sumtone.store.atomic import atomic_file
 from sumtone.store.manifest import Manifest
 from sumtone.text.documents import TEXT_COLUMNS, is_blank
@@ -92,7 +92,7 @@ class Decoder:
     def _restyled(self, texts: Sequence[str], style: str) -> list[str]:
         """Sentence by sentence, in one batch. A sentence stays where no rewrite is fit."""
         split = [split_sentences(text) for text in texts]
-        requests = [Request(sentence, style) for sentences in split for sentence in sentences]
-        rewrites = zip(requests, self._restyler._rewrites(requests), strict=True)
-        written = {request.text: rewrite[0] if rewrite else request.text for request, rewrite in rewrites}
+        prompts = [Prompt(sentence, style) for sentences in split for sentence in sentences]
+        rewrites = zip(prompts, self._restyler._rewrites(prompts), strict=True)
+        written = {prompt.article: rewrite[0] if rewrite else prompt.article for prompt, rewrite in rewrites}
         return [" ".join(written[sentence] for sentence in sentences) for sentences in split]

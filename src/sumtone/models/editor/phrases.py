@@ -1,0 +1,118 @@
+"""The phrasebook: which phrases may be replaced by which, and where a sentence has them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+STYLES = ("formal", "informal")
+
+# Whatever is joined without a space is one token, so nothing matches inside "follow-up" or an address.
+_TOKEN = re.compile(
+    r"\w+n['’]t\b|(?<=\w)['’](?:s|re|ve|ll|d|m)\b|\w+(?:(?:[-./@:_]+|,(?=\d)|['’](?!(?:s|re|ve|ll|d|m)\b))\w+)*|\S"
+)
+_ATTACHED = re.compile(r"'(?:s|re|ve|ll|d|m)\b|[,;:.]")
+_OPENS_WITH_VOWEL = re.compile(
+    r"(?!uni|us[aeu]|uti|eu|one\b|once)[aeiou]|hour|honest|hono|heir", re.IGNORECASE
+)
+_ARTICLE = re.compile(r"\b(an?|^An?) $")
+_LONGEST_PHRASE = 6
+
+Key = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Token:
+    start: int
+    end: int
+    key: str
+
+
+def tokens_of(sentence: str) -> list[Token]:
+    """Keys keep their case, so that names match nothing; only the sentence's own capital is dropped."""
+    tokens = []
+    for found in _TOKEN.finditer(sentence):
+        key = found[0].replace("’", "'")
+        if not found.start() and key != "I" and key == key.capitalize():
+            key = key.lower()
+        tokens.append(Token(found.start(), found.end(), "a" if key == "an" else key))
+    return tokens
+
+
+def key_of(phrase: str) -> Key:
+    """A phrase's tokens, as they would be within a sentence."""
+    return tuple(token.key for token in tokens_of(spaced("x", phrase))[1:])
+
+
+def spaced(before: str, phrase: str) -> str:
+    return before + ("" if _ATTACHED.match(phrase) or not before else " ") + phrase
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One substitution. The counts are of training sentences."""
+
+    style: str
+    old: str
+    new: str
+    safe: bool  # Its author held it right in nearly any context.
+    rank: int  # Among the phrase's substitutes, from 0.
+    offered: int = 0
+    taken: int = 0
+
+    @cached_property
+    def new_key(self) -> Key:
+        return key_of(self.new)
+
+
+@dataclass(frozen=True)
+class Edit:
+    """An entry at a place in a sentence, as offsets."""
+
+    start: int
+    end: int
+    entry: Entry
+
+    def overlaps(self, start: int, end: int) -> bool:
+        return self.start < end and start < self.end
+
+
+class Phrasebook:
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.entries = list(entries)
+        self._by_phrase: dict[Key, list[Entry]] = defaultdict(list)
+        for entry in self.entries:
+            self._by_phrase[key_of(entry.old)].append(entry)
+
+    def offers(self, sentence: str, styles: Sequence[str] = STYLES) -> list[Edit]:
+        """Every edit that the sentence's words allow, by position."""
+        tokens = tokens_of(sentence)
+        keys = tuple(token.key for token in tokens)
+        return [
+            Edit(tokens[first].start, tokens[stop - 1].end, entry)
+            for first in range(len(tokens))
+            for stop in range(first + 1, min(first + _LONGEST_PHRASE, len(tokens)) + 1)
+            for entry in self._by_phrase.get(keys[first:stop], ())
+            if entry.style in styles and (first or not _ATTACHED.match(entry.new))
+        ]
+
+
+def applied(sentence: str, edits: Iterable[Edit]) -> str:
+    """The sentence after edits that do not overlap, with its spaces, its capital and "a" or "an" put right."""
+    text, done = "", 0
+    for edit in sorted(edits, key=lambda edit: edit.start):
+        text, new = text + sentence[done : edit.start], edit.entry.new
+        if "’" in sentence and "'" not in sentence:
+            new = new.replace("'", "’")
+        if article := _ARTICLE.search(text):
+            text = text[: article.start() + 1] + ("n " if _OPENS_WITH_VOWEL.match(new) else " ")
+        if _ATTACHED.match(edit.entry.new):
+            text = text.rstrip()
+        elif _ATTACHED.match(edit.entry.old):
+            text = text.rstrip() + " "
+        if new.split()[-1] in ("a", "an"):
+            new = new.removesuffix("n") + "n" * bool(_OPENS_WITH_VOWEL.match(sentence[edit.end :].lstrip()))
+        text += new[0].upper() + new[1:] if not edit.start and sentence[0].isupper() else new
+        done = edit.end
+    return text + sentence[done:]

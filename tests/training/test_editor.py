@@ -1,0 +1,148 @@
+"""The editor: its labels, its network, and training it."""
+
+import json
+import math
+
+import pytest
+import tiny
+import torch
+import transformers
+from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
+
+from sumtone import Summarizer, SumtoneError
+from sumtone.models.editor.layout import REACH
+from sumtone.models.editor.network import EditorNetwork
+from sumtone.models.editor.runtime import EditScorer
+from sumtone.training.editor_examples import Rewritten, choices, counted, read_phrasebook
+from sumtone.training.fit_editor import Example, loss_of
+
+PHRASES = """\
+phrase\tformal\tinformal
+got\tobtained* / became\t
+got to\thad to\t
+to\tuntil\t
+is\t\t's
+"""
+THINGS = ["cups", "pens", "milk", "tea", "rope", "nails", "chairs", "soap"]
+STATES = ["cold", "late", "dark", "tired", "wet", "angry", "old", "warm"]
+ROWS = [
+    {"sentence": f"{who} got {what}.", "formal": f"{who} {verb} {what}."}
+    for who in ("We", "They", "You", "I", "She")
+    for verb, objects in (("obtained", THINGS), ("became", STATES))
+    for what in objects
+]
+
+
+@pytest.fixture(scope="module")
+def phrases(tmp_path_factory):
+    path = tmp_path_factory.mktemp("phrases") / "phrases.tsv"
+    path.write_text(PHRASES)
+    return path
+
+
+@pytest.fixture(scope="module")
+def base(tmp_path_factory):
+    """A random DeBERTa-v3, with weights so large that inputs matter."""
+    folder, special = tmp_path_factory.mktemp("deberta"), ["[PAD]", "[CLS]", "[SEP]", "[UNK]"]
+    pieces = Tokenizer(models.WordLevel(unk_token="[UNK]"))
+    pieces.pre_tokenizer = pre_tokenizers.Whitespace()
+    pieces.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
+    texts = [PHRASES, "a", *(row["sentence"] for row in ROWS)]
+    pieces.train_from_iterator(texts, trainers.WordLevelTrainer(special_tokens=special, show_progress=False))
+    transformers.PreTrainedTokenizerFast(tokenizer_object=pieces, pad_token="[PAD]").save_pretrained(folder)
+    config = transformers.DebertaV2Config(
+        vocab_size=pieces.get_vocab_size(),
+        hidden_size=32,
+        pooler_hidden_size=32,
+        intermediate_size=48,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        initializer_range=0.2,
+        relative_attention=True,
+        position_biased_input=False,
+        share_att_key=True,
+        position_buckets=256,
+        pos_att_type=["p2c", "c2p"],
+        norm_rel_ebd="layer_norm",
+        id2label=dict(enumerate(["contradiction", "entailment", "neutral"])),
+    )
+    torch.manual_seed(0)
+    transformers.DebertaV2ForSequenceClassification(config).save_pretrained(folder)
+    return str(folder)
+
+
+def odds(network, sentence, edits):
+    with torch.no_grad():
+        return network(*(torch.tensor(each)[None] for each in network.layout.inputs(sentence, edits)))[0]
+
+
+def test_a_rewrite_is_explained_by_the_offers_that_it_took(phrases):
+    row = Rewritten("We got to go, and Ana got tea.", {"formal": "We had to leave, and Ana obtained tea."})
+    found = [(edit.entry.new, taken) for edit, taken in choices(row, read_phrasebook(phrases)).items()]
+    # "To" lies within the edit that was taken.
+    assert found == [("obtained", False), ("became", False), ("had to", True), ("obtained", True), ("became", False)]
+
+
+def test_a_substitute_that_is_never_taken_is_dropped_after_a_fair_trial(phrases):
+    def counts(times):
+        rows = [Rewritten("We got tea.", {"formal": "We obtained tea."})] * times
+        return {e.new: (e.offered, e.taken) for e in counted(read_phrasebook(phrases), rows).entries if e.old == "got"}
+
+    assert counts(11) == {"obtained": (11, 11), "became": (11, 0)}
+    assert counts(12) == {"obtained": (12, 12)}
+
+
+def test_an_edit_has_the_distances_that_it_would_have_in_place(base, phrases):
+    offers = [edit for edit in read_phrasebook(phrases).offers("We got to tea.") if edit.entry.new == "until"]
+    offers += [edit for edit in read_phrasebook(phrases).offers("We got to tea.") if edit.entry.new == "had to"]
+    inputs = EditorNetwork(base, None, 2).layout.inputs("We got to tea.", offers)
+    seen = [(row - REACH)[~hidden].tolist() for row, hidden in zip(inputs.distances, inputs.hidden, strict=True)]
+    assert seen[0] == [0, -1, -2, -3, -4, -5, -6]
+    assert seen[7:] == [[3, 2, 1, -1, -2, -3, 0], [2, 1, -2, -3, -4, 0, -1], [3, 2, -1, -2, -3, 1, 0]]
+
+
+def test_the_sentence_is_read_as_stock_transformers_reads_it(base, phrases):
+    network, sentence = EditorNetwork(base, None, 2), "We got to tea and it is cold."
+    offers, found = read_phrasebook(phrases).offers(sentence), []
+    network.body.encoder.layer[-1].output.register_forward_hook(lambda _, __, states: found.append(states))
+    odds(network, sentence, offers)
+    ids = transformers.AutoTokenizer.from_pretrained(base)(sentence, return_tensors="pt").input_ids
+    stock = transformers.AutoModel.from_pretrained(base)(ids).last_hidden_state
+    torch.testing.assert_close(found[0][:, : ids.shape[1]], stock, atol=1e-4, rtol=0)
+
+
+def test_an_edits_odds_do_not_depend_on_the_others_or_on_the_runtime(base, phrases, tmp_path):
+    network, phrasebook, sentence = EditorNetwork(base, None, 2), read_phrasebook(phrases), "We got to tea and it is cold."
+    offers = phrasebook.offers(sentence)
+    together = odds(network, sentence, offers)
+    torch.testing.assert_close(together, torch.cat([odds(network, sentence, [edit]) for edit in offers]))
+    network.export(tmp_path, int8=False)
+    assert EditScorer(tmp_path, phrasebook).odds(sentence, offers) == pytest.approx(together.tolist(), abs=1e-4)
+
+
+def test_the_loss_is_a_mean_over_places_whatever_the_padding(base, phrases):
+    network, phrasebook = EditorNetwork(base, None, 2), read_phrasebook(phrases)
+    rows = [Rewritten("We got tea.", {"formal": "We obtained tea."}), Rewritten("It is a long way to tea.", {"formal": "It is a long way to tea."})]
+    first, second = (Example(row.sentence, choices(row, phrasebook), False) for row in rows)
+    (obtained, became), (until,) = (odds(network, each.sentence, list(each.taken)).exp().tolist() for each in (first, second))
+    expected = -(math.log(obtained / (1 + obtained + became)) + math.log(1 / (1 + until))) / 2
+    assert loss_of(network, [first, second]).item() == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_fitted_editor_reads_the_context_and_serves_the_model_beside_it(cli, base, phrases, smoke_model, tmp_path):
+    for name in ("manifest.json", "weights.safetensors", "config.json", "tokenizer.json"):
+        (tmp_path / name).write_bytes((smoke_model / name).read_bytes())
+    rows, out = tiny.write_rows(tmp_path / "rows.jsonl", ROWS), tmp_path / "editor.safetensors"
+    result = cli("fit", "editor", rows, "--phrases", phrases, "--base", base, "--epochs", 25, "--out", out)
+    assert result.returncode == 0, result.stderr
+    found = Summarizer.load(tmp_path, check=False).summarize("We got tea. They got tired.", "formal")
+    assert found.summary == "We obtained tea. They became tired."
+
+
+@pytest.mark.parametrize(
+    ("row", "message"), [({"phrase": "got", "posh": "obtained"}, "present are"), ({"phrase": "got", "formal": "got"}, "no phrase")]
+)
+def test_an_unusable_phrasebook_is_refused(tmp_path, row, message):
+    (tmp_path / "phrases.jsonl").write_text(json.dumps(row))
+    with pytest.raises(SumtoneError, match=message):
+        read_phrasebook(tmp_path / "phrases.jsonl")
