@@ -89,13 +89,13 @@ class Willing:
 
     def __init__(self, swaps):
         self.phrasebook = Phrasebook(
-            Entry(style, old, new, False, rank)
+            Entry(style, old, new, 10 - rank)
             for style in ("formal", "informal")
             for rank, (old, new) in enumerate(swaps.items())
         )
 
     def odds(self, sentence, edits):
-        return [9.0 - edit.entry.rank for edit in edits]
+        return [edit.entry.fit for edit in edits]
 
 
 def editor(swaps, check=None):

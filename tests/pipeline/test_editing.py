@@ -45,17 +45,12 @@ def test_edits_leave_a_well_formed_sentence(sentence, swaps, expected):
     assert editor(swaps).edited(sentence, "formal") == (expected, 1.0)
 
 
-def test_rivals_for_a_place_add_up_and_an_edit_within_a_chosen_one_is_passed_over():
-    def edit(start, end, new):
-        return Edit(start, end, Entry("formal", "x", new, False, 0))
-
-    offers = [edit(0, 2, "a"), edit(0, 9, "b"), edit(5, 9, "c"), edit(10, 12, "d"), edit(13, 15, "e")]
-    odds = [*map(math.log, [0.5, 0.7, 9, 0.9, 3])]  # Some edit belongs: 55%, 90%, 47% and 75%.
-    assert [[each.entry.new for each in chosen(offers, odds, level)] for level in (0.4, 0.5, 0.6)] == [
-        ["e", "b", "d"],
-        ["e", "b"],
-        ["c", "e"],
-    ]
+def test_of_sure_edits_that_overlap_the_longer_wins_and_then_the_surer():
+    spans = {"a": (0, 2), "b": (0, 9), "c": (5, 9), "d": (10, 12), "e": (10, 12)}
+    offers = [Edit(*span, Entry("formal", "x", new)) for new, span in spans.items()]
+    odds = [*map(math.log, [19, 3, 9, 1.5, 4])]  # 95%, 75%, 90%, 60% and 80%.
+    found = ["".join(each.entry.new for each in chosen(offers, odds, level)) for level in (0.5, 0.78, 0.92)]
+    assert found == ["eb", "ace", "a"]
 
 
 def test_a_failed_check_takes_back_the_least_sure_edits():

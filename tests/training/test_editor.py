@@ -1,7 +1,7 @@
 """The editor: its labels, its network, and training it."""
 
-import json
 import math
+from pathlib import Path
 
 import pytest
 import tiny
@@ -12,25 +12,40 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 from sumtone import Summarizer, SumtoneError
 from sumtone.models.editor.layout import REACH
 from sumtone.models.editor.network import EditorNetwork
+from sumtone.models.editor.phrases import Entry
 from sumtone.models.editor.runtime import EditScorer
-from sumtone.training.editor_examples import Rewritten, choices, counted, read_phrasebook
-from sumtone.training.fit_editor import Example, loss_of
+from sumtone.training.editor_examples import counted, is_useful, read_phrasebook, read_verdicts
+from sumtone.training.fit_editor import loss_of, with_counts
 
 PHRASES = """\
-phrase\tformal\tinformal
-got\tobtained* / became\t
-got to\thad to\t
-to\tuntil\t
-is\t\t's
+phrase\tsubstitute\tstyle\tfit
+got\tobtained\tformal\t6
+got\tbecame\tformal\t
+to\tuntil\tformal\t4
+got to\thad to\tformal\t7.5
+is\t's\tinformal\t9
 """
 THINGS = ["cups", "pens", "milk", "tea", "rope", "nails", "chairs", "soap"]
 STATES = ["cold", "late", "dark", "tired", "wet", "angry", "old", "warm"]
+
+
+def verdict(sentence, substitute, verdict, phrase="got"):
+    return {"sentence": sentence, "phrase": phrase, "substitute": substitute, "verdict": verdict}
+
+
 ROWS = [
-    {"sentence": f"{who} got {what}.", "formal": f"{who} {verb} {what}."}
+    verdict(f"{who} got {what}.", verb, "good" if what in objects else "wrong")
     for who in ("We", "They", "You", "I", "She")
     for verb, objects in (("obtained", THINGS), ("became", STATES))
-    for what in objects
+    for what in THINGS + STATES
 ]
+
+
+@pytest.fixture
+def judged(phrases, tmp_path):
+    return lambda *rows: read_verdicts(
+        [Path(tiny.write_rows(tmp_path / "rows.jsonl", rows))], read_phrasebook(phrases)
+    )
 
 
 @pytest.fixture(scope="module")
@@ -76,27 +91,41 @@ def odds(network, sentence, edits):
         return network(*(torch.tensor(each)[None] for each in network.layout.inputs(sentence, edits)))[0]
 
 
-def test_a_rewrite_is_explained_by_the_offers_that_it_took(phrases):
-    row = Rewritten("We got to go, and Ana got tea.", {"formal": "We had to leave, and Ana obtained tea."})
-    found = [(edit.entry.new, taken) for edit, taken in choices(row, read_phrasebook(phrases)).items()]
-    # "To" lies within the edit that was taken.
-    assert found == [("obtained", False), ("became", False), ("had to", True), ("obtained", True), ("became", False)]
+def test_a_verdict_is_on_the_phrases_first_use(judged):
+    (row,) = judged(verdict("Ana got tea, and got tired.", "became", " Wrong"))
+    assert [(edit.start, edit.entry.fit, found) for edit, found in row.verdicts.items()] == [(4, 5, "wrong")]
 
 
-def test_a_substitute_that_is_never_taken_is_dropped_after_a_fair_trial(phrases):
-    def counts(times):
-        rows = [Rewritten("We got tea.", {"formal": "We obtained tea."})] * times
-        return {e.new: (e.offered, e.taken) for e in counted(read_phrasebook(phrases), rows).entries if e.old == "got"}
+def test_an_example_is_not_told_its_own_verdict(judged, phrases):
+    kinds = ["good", "good", "weak", "wrong"]
+    rows = judged(
+        *(verdict(f"We got {what}.", "obtained", kind) for what, kind in zip(THINGS, kinds, strict=False))
+    )
 
-    assert counts(11) == {"obtained": (11, 11), "became": (11, 0)}
-    assert counts(12) == {"obtained": (12, 12)}
+    def counts(own):
+        found = with_counts(rows, counted(read_phrasebook(phrases), rows), own=own)
+        return [
+            (edit.entry.good, edit.entry.weak, edit.entry.wrong) for row in found for edit in row.verdicts
+        ]
+
+    assert counts(True) == [(1, 1, 1), (1, 1, 1), (2, 0, 1), (2, 1, 0)]
+    assert counts(False) == [(2, 1, 1)] * 4
+
+
+def test_a_substitute_that_is_seldom_good_is_dropped_after_a_fair_trial():
+    counts = [(0, 1, 2), (0, 2, 2), (1, 2, 2), (1, 2, 3)]
+    assert [is_useful(Entry("formal", "a", "b", 5, *each)) for each in counts] == [True, False, True, False]
 
 
 def test_an_edit_has_the_distances_that_it_would_have_in_place(base, phrases):
     offers = [edit for edit in read_phrasebook(phrases).offers("We got to tea.") if edit.entry.new == "until"]
-    offers += [edit for edit in read_phrasebook(phrases).offers("We got to tea.") if edit.entry.new == "had to"]
+    offers += [
+        edit for edit in read_phrasebook(phrases).offers("We got to tea.") if edit.entry.new == "had to"
+    ]
     inputs = EditorNetwork(base, None, 2).layout.inputs("We got to tea.", offers)
-    seen = [(row - REACH)[~hidden].tolist() for row, hidden in zip(inputs.distances, inputs.hidden, strict=True)]
+    seen = [
+        (row - REACH)[~hidden].tolist() for row, hidden in zip(inputs.distances, inputs.hidden, strict=True)
+    ]
     assert seen[0] == [0, -1, -2, -3, -4, -5, -6]
     assert seen[7:] == [[3, 2, 1, -1, -2, -3, 0], [2, 1, -2, -3, -4, 0, -1], [3, 2, -1, -2, -3, 1, 0]]
 
@@ -112,37 +141,65 @@ def test_the_sentence_is_read_as_stock_transformers_reads_it(base, phrases):
 
 
 def test_an_edits_odds_do_not_depend_on_the_others_or_on_the_runtime(base, phrases, tmp_path):
-    network, phrasebook, sentence = EditorNetwork(base, None, 2), read_phrasebook(phrases), "We got to tea and it is cold."
+    network, phrasebook, sentence = (
+        EditorNetwork(base, None, 2),
+        read_phrasebook(phrases),
+        "We got to tea and it is cold.",
+    )
     offers = phrasebook.offers(sentence)
     together = odds(network, sentence, offers)
     torch.testing.assert_close(together, torch.cat([odds(network, sentence, [edit]) for edit in offers]))
     network.export(tmp_path, int8=False)
-    assert EditScorer(tmp_path, phrasebook).odds(sentence, offers) == pytest.approx(together.tolist(), abs=1e-4)
+    assert EditScorer(tmp_path, phrasebook).odds(sentence, offers) == pytest.approx(
+        together.tolist(), abs=1e-4
+    )
 
 
-def test_the_loss_is_a_mean_over_places_whatever_the_padding(base, phrases):
-    network, phrasebook = EditorNetwork(base, None, 2), read_phrasebook(phrases)
-    rows = [Rewritten("We got tea.", {"formal": "We obtained tea."}), Rewritten("It is a long way to tea.", {"formal": "It is a long way to tea."})]
-    first, second = (Example(row.sentence, choices(row, phrasebook), False) for row in rows)
-    (obtained, became), (until,) = (odds(network, each.sentence, list(each.taken)).exp().tolist() for each in (first, second))
-    expected = -(math.log(obtained / (1 + obtained + became)) + math.log(1 / (1 + until))) / 2
-    assert loss_of(network, [first, second]).item() == pytest.approx(expected, abs=1e-5)
+def test_the_loss_is_a_weighted_mean_over_edits_whatever_the_padding(base, judged):
+    network = EditorNetwork(base, None, 2)
+    rows = judged(
+        verdict("We got tea.", "obtained", "good"),
+        verdict("We got tea.", "became", "wrong"),
+        verdict("It is a long way to tea.", "until", "weak", "to"),
+    )
+    (good, wrong), (weak,) = (odds(network, row.sentence, [*row.verdicts]).sigmoid().tolist() for row in rows)
+    expected = -(math.log(good) + math.log(1 - wrong) + 0.3 * math.log(1 - weak)) / 2.3
+    assert loss_of(network, rows).item() == pytest.approx(expected, abs=1e-5)
 
 
-def test_a_fitted_editor_reads_the_context_and_serves_the_model_beside_it(cli, base, phrases, smoke_model, tmp_path):
+def test_a_fitted_editor_reads_the_context_and_serves_the_model_beside_it(
+    cli, base, phrases, smoke_model, tmp_path
+):
     for name in ("manifest.json", "weights.safetensors", "config.json", "tokenizer.json"):
         (tmp_path / name).write_bytes((smoke_model / name).read_bytes())
     rows, out = tiny.write_rows(tmp_path / "rows.jsonl", ROWS), tmp_path / "editor.safetensors"
-    result = cli("fit", "editor", rows, "--phrases", phrases, "--base", base, "--epochs", 25, "--out", out)
+    result = cli("fit", "editor", rows, "--phrases", phrases, "--base", base, "--epochs", 40, "--out", out)
     assert result.returncode == 0, result.stderr
     found = Summarizer.load(tmp_path, check=False).summarize("We got tea. They got tired.", "formal")
     assert found.summary == "We obtained tea. They became tired."
 
 
 @pytest.mark.parametrize(
-    ("row", "message"), [({"phrase": "got", "posh": "obtained"}, "present are"), ({"phrase": "got", "formal": "got"}, "no phrase")]
+    ("change", "message"),
+    [
+        ({"substitute": "got"}, "no phrase"),
+        ({"style": "posh"}, "line 1: the style is 'posh'"),
+        *(({"fit": fit}, "from 0 to 10") for fit in (11, "high", "nan", [1])),
+    ],
 )
-def test_an_unusable_phrasebook_is_refused(tmp_path, row, message):
-    (tmp_path / "phrases.jsonl").write_text(json.dumps(row))
+def test_an_unusable_phrasebook_is_refused(tmp_path, change, message):
+    row = {"phrase": "got", "substitute": "obtained", "style": "formal"} | change
     with pytest.raises(SumtoneError, match=message):
-        read_phrasebook(tmp_path / "phrases.jsonl")
+        read_phrasebook(Path(tiny.write_rows(tmp_path / "phrases.jsonl", [row])))
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        (verdict("We had tea.", "obtained", "good"), "no edit of 'got'"),
+        (verdict("We got tea.", "obtained", "fine"), "choose from good, weak, wrong"),
+    ],
+)
+def test_an_unusable_verdict_is_refused(judged, row, message):
+    with pytest.raises(SumtoneError, match=message):
+        judged(row)

@@ -208,3 +208,15 @@ def test_the_smoke_run_logs_both_stages_and_resumes_as_finished(smoke_model, cli
     assert "reward/formality" in steps[-2]
     assert "<svg" in (smoke_model / "curves.html").read_text()
     assert json.loads((smoke_model / "samples.jsonl").read_text().splitlines()[-1])["stage"] == "rl"
+
+
+@pytest.mark.parametrize(("control", "kept"), [({}, True), ({"control": "prefix"}, False)])
+def test_a_run_keeps_its_starts_editor_unless_it_learns_the_registers_itself(tmp_path, control, kept):
+    stages = {"xe": {"steps": 1}}
+    plain = {"base": "tiny-bart", "max_summary_tokens": 4, "control": "none"}
+    train(tiny.recipe(tmp_path, stages, model=plain), tmp_path / "first")
+    (tmp_path / "first/editor.safetensors").write_text("an editor")
+    train(
+        tiny.recipe(tmp_path, stages, model={"start": str(tmp_path / "first")} | control), tmp_path / "second"
+    )
+    assert [path.read_text() for path in (tmp_path / "second").glob("editor.*")] == ["an editor"] * kept

@@ -86,14 +86,14 @@ def judge(
 @commands.command()
 def editor(
     files: Annotated[
-        list[Path], typer.Argument(help="Tables with the columns sentence, formal and informal.")
+        list[Path], typer.Argument(help="Tables with sentence, phrase, substitute and verdict.")
     ],
-    phrases: Annotated[Path, typer.Option(help="The phrasebook: a table with phrase, formal and informal.")],
+    phrases: Annotated[Path, typer.Option(help="A table with phrase, substitute, style and fit.")],
     out: Out,
     base: Annotated[
         str | None, typer.Option(help="A DeBERTa-v3 NLI model, on the hub or in a folder.")
     ] = None,
-    epochs: Epochs = 2,
+    epochs: Epochs = 1,
     minutes: Minutes = None,
     seed: Seed = 0,
 ) -> None:

@@ -1,7 +1,6 @@
 """Putting a plain sentence into a register by substitutions from a phrasebook, and by nothing else."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -12,8 +11,7 @@ from sumtone.scorers.facts import Facts
 from sumtone.scorers.support import THRESHOLD, Checker
 from sumtone.text.endings import word_count
 
-# How likely it must be that some edit belongs at a place. Lower gives more register, and more mistakes.
-CONFIDENCE = 0.5
+CONFIDENCE = 0.9  # That an edit is good. Lower gives more register, and more mistakes.
 _MOST_OFFERS = 200  # The network's cost grows with their square.
 
 
@@ -21,7 +19,7 @@ class Scorer(Protocol):
     phrasebook: Phrasebook
 
     def odds(self, sentence: str, edits: Sequence[Edit]) -> list[float]:
-        """Each edit's log-odds against keeping the words where it starts."""
+        """Each edit's log-odds of being good."""
 
 
 class Edited(NamedTuple):
@@ -30,16 +28,14 @@ class Edited(NamedTuple):
 
 
 def chosen(offers: Sequence[Edit], odds: Sequence[float], confidence: float) -> list[Edit]:
-    """The best edit of each place that calls for one, the surest first."""
-    places: dict[int, list[tuple[float, Edit]]] = defaultdict(list)
-    for edit, value in zip(offers, odds, strict=True):
-        places[edit.start].append((math.exp(value), edit))
-    found: list[tuple[float, Edit]] = []
-    for rivals in places.values():
-        total, (_, best) = sum(weight for weight, _ in rivals), max(rivals, key=lambda rival: rival[0])
-        if total / (1 + total) >= confidence and not (found and best.start < found[-1][1].end):
-            found.append((total, best))
-    return [edit for _, edit in sorted(found, key=lambda pair: -pair[0])]
+    """The edits that are sure enough, the surest first. Of two that overlap, the longer phrase wins."""
+    least = math.log(confidence / (1 - confidence))
+    sure = {edit: value for edit, value in zip(offers, odds, strict=True) if value >= least}
+    found: list[Edit] = []
+    for edit in sorted(sure, key=lambda edit: (edit.start - edit.end, -sure[edit])):
+        if not any(edit.overlaps(other.start, other.end) for other in found):
+            found.append(edit)
+    return sorted(found, key=lambda edit: -sure[edit])
 
 
 class Editor:

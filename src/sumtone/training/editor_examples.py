@@ -1,4 +1,4 @@
-"""What the editor is trained on: a phrasebook, and which of its edits each rewritten sentence made."""
+"""What the editor is trained on: a phrasebook, and verdicts on its edits in sentences."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,90 +6,79 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sumtone.errors import SumtoneError
-from sumtone.models.editor.phrases import STYLES, Edit, Entry, Key, Phrasebook, key_of, tokens_of
-from sumtone.text.tables import read_rows
+from sumtone.models.editor.phrases import STYLES, Edit, Entry, Key, Phrasebook, key_of
+from sumtone.text.tables import Row, read_rows
 
-# An entry is dropped once it has been offered this often, and taken under this share of the times.
-_FAIR_TRIAL, _USELESS = 12, 0.04
+VERDICTS = ("good", "weak", "wrong")
+# An entry is dropped once it has this many verdicts, and under this share of them are good.
+_FAIR_TRIAL, _USELESS = 4, 0.2
 
 
 @dataclass(frozen=True)
-class Rewritten:
+class Judged:
     sentence: str
-    versions: dict[str, str]  # By style.
+    verdicts: dict[Edit, str]
+
+
+def _one_of(row: Row, column: str, choices: Sequence[str]) -> str:
+    if (value := row.text(column).strip().lower()) not in choices:
+        raise row.error(f"the {column} is {value!r}; choose from {', '.join(choices)}")
+    return value
+
+
+def _fit(row: Row) -> float:
+    given = row.get("fit")
+    try:
+        fit = Entry.fit if given is None or given == "" else float(given)
+    except (TypeError, ValueError):
+        fit = -1
+    if not 0 <= fit <= 10:
+        raise row.error(f"the fit is {given!r}; give a number from 0 to 10")
+    return fit
 
 
 def read_phrasebook(path: Path) -> Phrasebook:
-    """A table with the columns phrase, formal and informal. Substitutes are parted by " / ", and * is safe."""
-    entries: dict[tuple[str, Key, Key], Entry] = {}
+    """A table with the columns phrase, substitute and style, and perhaps fit."""
+    entries: dict[tuple[Key, Key], Entry] = {}
     for row in read_rows(path):
-        old = row.text("phrase").strip()
-        row.text(*STYLES)  # Lists the columns present if none of these is.
-        for style in STYLES:
-            for rank, marked in enumerate(str(row.get(style) or "").split(" / ")):
-                new = marked.strip(" *")
-                if old and new and key_of(new) != key_of(old):
-                    entry = Entry(style, old, new, marked.rstrip().endswith("*"), rank)
-                    entries.setdefault((style, key_of(old), entry.new_key), entry)
+        old, new = (" ".join(row.text(name).replace("’", "'").split()) for name in ("phrase", "substitute"))
+        if old and new and key_of(old) != key_of(new):
+            entry = Entry(_one_of(row, "style", STYLES), old, new, _fit(row))
+            entries.setdefault((key_of(old), key_of(new)), entry)
     if not entries:
         raise SumtoneError(f"{path} has no phrase with a substitute; check the file")
     return Phrasebook(entries.values())
 
 
-def read_rewritten(paths: Sequence[Path]) -> list[Rewritten]:
-    found = []
+def read_verdicts(paths: Sequence[Path], phrasebook: Phrasebook) -> list[Judged]:
+    """Tables with sentence, phrase, substitute and verdict. A verdict is on the phrase's first use."""
+    found: dict[str, Judged] = {}
+    offered: dict[str, dict[tuple[Key, Key], Edit]] = {}
     for row in (row for path in paths for row in read_rows(path)):
-        row.text(*STYLES)
-        versions = {style: row.text(style).strip() for style in STYLES if row.get(style)}
-        if (sentence := row.text("sentence").strip()) and versions:
-            found.append(Rewritten(sentence, versions))
-    return found
+        if not (sentence := row.text("sentence").strip()):
+            continue
+        if sentence not in found:
+            found[sentence], offered[sentence] = Judged(sentence, {}), {}
+            for each in phrasebook.offers(sentence):
+                offered[sentence].setdefault((key_of(each.entry.old), key_of(each.entry.new)), each)
+        old, new = row.text("phrase").strip(), row.text("substitute").strip()
+        if not (edit := offered[sentence].get((key_of(old), key_of(new)))):
+            raise row.error(f"the phrasebook has no edit of {old!r} to {new!r} for this sentence")
+        found[sentence].verdicts[edit] = _one_of(row, "verdict", VERDICTS)
+    return list(found.values())
 
 
-def edits_made(sentence: str, rewrite: str, offers: Sequence[Edit]) -> list[Edit]:
-    """The offers that, with the fewest other changes, turn the sentence into the rewrite."""
-    tokens, wanted = tokens_of(sentence), tuple(token.key for token in tokens_of(rewrite))
-    stops = {token.end: at + 1 for at, token in enumerate(tokens)}
-    # The cheapest way to each pair of positions. A change that no offer explains costs most.
-    best: dict[tuple[int, int], tuple[float, list[Edit]]] = {(0, 0): (0.0, [])}
-    for at in range(len(tokens) + 1):
-        here = [edit for edit in offers if tokens[at:] and edit.start == tokens[at].start]
-        for place in range(len(wanted) + 1):
-            cost, made = best[at, place]
-            moves = [(at + 1, place, cost + 1, made), (at, place + 1, cost + 1, made)]
-            if tokens[at:] and wanted[place : place + 1] == (tokens[at].key,):
-                moves.append((at + 1, place + 1, cost, made))
-            for edit in here:
-                new = edit.entry.new_key
-                if wanted[place : place + len(new)] == new:
-                    moves.append((stops[edit.end], place + len(new), cost + 0.1, [*made, edit]))
-            for next_at, next_place, total, edits in moves:
-                if total < best.get((next_at, next_place), (total + 1, []))[0]:
-                    best[next_at, next_place] = total, edits
-    return best[len(tokens), len(wanted)][1]
-
-
-def choices(row: Rewritten, phrasebook: Phrasebook) -> dict[Edit, bool]:
-    """Whether each offer was taken. Those that start within a taken edit had no turn, and are left out."""
-    found = {}
-    for style, rewrite in row.versions.items():
-        offers = phrasebook.offers(row.sentence, [style])
-        made = edits_made(row.sentence, rewrite, offers)
-        found |= {
-            edit: edit in made
-            for edit in offers
-            if not any(each.start < edit.start < each.end for each in made)
-        }
-    return found
-
-
-def counted(phrasebook: Phrasebook, rows: Sequence[Rewritten]) -> Phrasebook:
-    """With how often each entry was offered and taken, less those that proved useless."""
-    counts = Counter((edit.entry, taken) for row in rows for edit, taken in choices(row, phrasebook).items())
-    entries = (
-        replace(entry, offered=counts[entry, False] + counts[entry, True], taken=counts[entry, True])
+def counted(phrasebook: Phrasebook, rows: Sequence[Judged]) -> dict[Entry, Entry]:
+    """Each entry, and the same with its verdicts counted."""
+    counts = Counter((edit.entry, verdict) for row in rows for edit, verdict in row.verdicts.items())
+    return {
+        entry: replace(
+            entry, good=counts[entry, "good"], weak=counts[entry, "weak"], wrong=counts[entry, "wrong"]
+        )
         for entry in phrasebook.entries
-    )
-    return Phrasebook(
-        each for each in entries if each.offered < _FAIR_TRIAL or each.taken >= _USELESS * each.offered
-    )
+    }
+
+
+def is_useful(entry: Entry) -> bool:
+    count = entry.good + entry.weak + entry.wrong
+    return count < _FAIR_TRIAL or entry.good >= _USELESS * count

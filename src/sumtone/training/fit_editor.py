@@ -1,8 +1,8 @@
 """Teaching the editor which of a phrasebook's edits fit a sentence."""
 
 import random
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -12,11 +12,12 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from sumtone.models.editor.layout import Layout, features
+from sumtone.models.editor.layout import WEAK_COST, Inputs, Layout
 from sumtone.models.editor.network import EditorNetwork
-from sumtone.models.editor.phrases import Edit, Phrasebook
+from sumtone.models.editor.phrases import Entry, Phrasebook
 from sumtone.scorers.entailment import DEFAULT_MODEL, DEFAULT_REVISION
-from sumtone.training.editor_examples import Rewritten, choices, counted, read_phrasebook, read_rewritten
+from sumtone.scorers.precision import native_bfloat16
+from sumtone.training.editor_examples import Judged, counted, is_useful, read_phrasebook, read_verdicts
 from sumtone.training.fitting import Schedule, Watcher, check_writable, fit, hold_out
 
 _RANK = 16
@@ -24,23 +25,25 @@ _LEARNING_RATE = 1e-3
 _SENTENCES_A_BATCH = 8
 
 
-@dataclass(frozen=True)
-class Example:
-    sentence: str
-    taken: dict[Edit, bool]
-    counted: bool  # In the phrasebook's counts.
+def with_counts(rows: Sequence[Judged], entries: Mapping[Entry, Entry], *, own: bool) -> list[Judged]:
+    """Where the counts are these rows' `own`, each edit's verdict is taken out, lest it be given away."""
+    found = []
+    for row in rows:
+        verdicts = {}
+        for edit, verdict in row.verdicts.items():
+            entry = entries[edit.entry]
+            entry = replace(entry, **{verdict: getattr(entry, verdict) - own})
+            if is_useful(entry):
+                verdicts[replace(edit, entry=entry)] = verdict
+        found += [Judged(row.sentence, verdicts)] if verdicts else []
+    return found
 
-    def arrays(self, layout: Layout) -> list[NDArray[Any]]:
-        """The network's inputs; which edits are rivals for one place; and which were taken."""
-        inputs = layout.inputs(self.sentence, list(self.taken))
-        for at, (edit, taken) in enumerate(self.taken.items() if self.counted else ()):
-            # Or a rare entry's counts would give its label away.
-            inputs.features[at] = features(
-                edit.entry, max(edit.entry.offered - 1, 0), max(edit.entry.taken - taken, 0)
-            )
-        places = [(edit.start, edit.entry.style) for edit in self.taken]
-        rivals = np.array([[one == other for other in places] for one in places])
-        return [*inputs, rivals, np.array(list(self.taken.values()))]
+
+def _arrays(row: Judged, layout: Layout) -> list[NDArray[Any]]:
+    """The network's inputs; which edits are good; and how much each counts."""
+    verdicts = np.array([*row.verdicts.values()])
+    weights = np.where(verdicts == "weak", WEAK_COST, 1).astype(np.float32)
+    return [*layout.inputs(row.sentence, [*row.verdicts]), (verdicts == "good").astype(np.float32), weights]
 
 
 def _stacked(arrays: Sequence[NDArray[Any]], fill: bool) -> Tensor:
@@ -50,26 +53,20 @@ def _stacked(arrays: Sequence[NDArray[Any]], fill: bool) -> Tensor:
     return torch.from_numpy(stack)
 
 
-def loss_of(network: EditorNetwork, batch: Sequence[Example]) -> Tensor:
-    """Cross-entropy for each place: of its edits and keeping its words, the one that was chosen."""
-    columns = zip(*(example.arrays(network.layout) for example in batch), strict=True)
-    *inputs, rivals, taken = (
-        _stacked(column, fill=at == 2) for at, column in enumerate(columns)
-    )  # Padding is hidden.
-    odds = network(*inputs)
-    totals = torch.nn.functional.pad(odds[:, None].masked_fill(~rivals, -torch.inf), (0, 1)).logsumexp(dim=2)
-    shares = rivals.any(dim=2) / rivals.sum(dim=2).clamp(min=1)  # So that each place counts once.
-    loss: Tensor = ((totals * shares).sum() - odds[taken].sum()) / shares.sum()
-    return loss
+def loss_of(network: EditorNetwork, batch: Sequence[Judged]) -> Tensor:
+    """Binary cross-entropy, as a weighted mean over the edits."""
+    columns = zip(*(_arrays(row, network.layout) for row in batch), strict=True)
+    hidden = Inputs._fields.index("hidden")  # As padding is.
+    *inputs, good, weights = (_stacked(column, fill=at == hidden) for at, column in enumerate(columns))
+    total = torch.nn.functional.binary_cross_entropy_with_logits(
+        network(*inputs), good, weights, reduction="sum"
+    )
+    return total / weights.sum()
 
 
-def _examples(rows: Sequence[Rewritten], phrasebook: Phrasebook, *, in_counts: bool) -> list[Example]:
-    return [Example(row.sentence, taken, in_counts) for row in rows if (taken := choices(row, phrasebook))]
-
-
-def _batches(examples: Sequence[Example], generator: random.Random) -> list[list[Example]]:
+def _batches(rows: Sequence[Judged], generator: random.Random) -> list[list[Judged]]:
     ordered = sorted(
-        examples, key=lambda each: len(each.sentence) / 5 + 1.5 * len(each.taken) + generator.uniform(0, 6)
+        rows, key=lambda each: len(each.sentence) / 5 + 1.5 * len(each.verdicts) + generator.uniform(0, 6)
     )
     return [ordered[at : at + _SENTENCES_A_BATCH] for at in range(0, len(ordered), _SENTENCES_A_BATCH)]
 
@@ -83,26 +80,30 @@ def fit_editor(
     schedule: Schedule,
     watcher: Watcher,
 ) -> float:
-    """Write the editor, and return its log-likelihood a place on held-out sentences."""
+    """Write the editor, and return its log-likelihood an edit on held-out sentences."""
     check_writable(out)
-    rows, held_rows = hold_out(read_rewritten(files), lambda row: row.sentence, "sentences")
-    phrasebook = counted(read_phrasebook(phrases), rows)
-    examples, held = (
-        _examples(rows, phrasebook, in_counts=True),
-        _examples(held_rows, phrasebook, in_counts=False),
-    )
-    watcher.note(f"{len(examples):,} sentences, {len(phrasebook.entries):,} substitutions")
+    phrasebook = read_phrasebook(phrases)
+    judged = read_verdicts(files, phrasebook)
+    rows, held = hold_out(judged, lambda row: row.sentence, "sentences")
+    entries = counted(phrasebook, rows)
+    rows, held = with_counts(rows, entries, own=True), with_counts(held, entries, own=False)
+    watcher.note(f"{sum(len(row.verdicts) for row in rows):,} verdicts in {len(rows):,} sentences")
     torch.manual_seed(schedule.seed)
     network = EditorNetwork(base or DEFAULT_MODEL, None if base else DEFAULT_REVISION, _RANK)
+
+    def loss(batch: Sequence[Judged]) -> Tensor:
+        with torch.autocast("cpu", torch.bfloat16, enabled=native_bfloat16()):
+            return loss_of(network, batch)
+
     score = fit(
         network,
-        lambda generator: _batches(examples, generator),
-        lambda batch: loss_of(network, batch),
-        lambda: -fmean([loss_of(network, batch).item() for batch in _batches(held, random.Random(0))] or [0]),
+        lambda generator: _batches(rows, generator),
+        loss,
+        lambda: -fmean([loss(batch).item() for batch in _batches(held, random.Random(0))] or [0]),
         metric="log-likelihood",
         learning_rate=_LEARNING_RATE,
         schedule=schedule,
         watcher=watcher,
     )
-    network.save(out, phrasebook)
+    network.save(out, Phrasebook(filter(is_useful, counted(phrasebook, judged).values())))
     return score

@@ -13,7 +13,7 @@ from sumtone.models.pointer.vocabulary import Vocabulary
 from sumtone.models.seq2seq import Seq2Seq
 from sumtone.scorers.formality import Lexicon
 from sumtone.scorers.precision import native_bfloat16
-from sumtone.store.manifest import LEXICON, Adapter, Manifest, Pointer
+from sumtone.store.manifest import EDITOR, LEXICON, Adapter, Manifest, Pointer
 from sumtone.training.corpus import Corpus, examples_of
 from sumtone.training.oracle import Oracle, function_oracle, lexicon_oracle
 from sumtone.training.recipe import POINTER, Recipe
@@ -58,6 +58,17 @@ def own_lexicon(recipe: Recipe) -> Path | None:
             "set style.function or style.lexicon"
         )
     return start / LEXICON if manifest.own_lexicon else None
+
+
+def companions(recipe: Recipe) -> dict[str, Path]:
+    """The files that are copied into the model, by their names there."""
+    found = {LEXICON: lexicon} if (lexicon := own_lexicon(recipe)) else {}
+    # A model that is taught the registers itself, or to restyle, has no use for its start's editor.
+    taught = "control" in recipe.model.model_fields_set and recipe.model.control != "none"
+    if recipe.model.start and recipe.data.task == "summarize" and not taught:
+        editor = Path(recipe.model.start) / EDITOR
+        found |= {EDITOR: editor} if editor.is_file() else {}
+    return found
 
 
 def oracle(recipe: Recipe) -> Oracle:

@@ -15,7 +15,6 @@ import torch
 from sumtone.errors import SumtoneError
 from sumtone.models.protocols import Trainable
 from sumtone.store.atomic import atomic_file
-from sumtone.store.manifest import LEXICON
 from sumtone.training import run_folder, setup
 from sumtone.training.checkpoint import Checkpoint, Position, optimizer_groups, restore_optimizer
 from sumtone.training.corpus import Batches, Example, load_corpus, seeded_subset
@@ -66,7 +65,7 @@ def learning_rate(stage: Stage, step: int, done: float) -> float:
 class _Run:
     def __init__(self, recipe: Recipe, out: Path, team: Team, reporter: Reporter) -> None:
         self.recipe, self.out, self.team, self.reporter = recipe, out, team, reporter
-        self.own_lexicon = setup.own_lexicon(recipe)
+        self.companions = setup.companions(recipe)
         self.oracle = setup.oracle(recipe)
         self.corpus = load_corpus(recipe.data, recipe.style, self.oracle)
         self.settings = run_folder.settings_of(recipe, self.corpus)
@@ -213,9 +212,9 @@ class _Run:
     def _save(self, folder: Path) -> None:
         if not self.team.leads:
             return
-        if self.own_lexicon:
-            with atomic_file(folder / LEXICON) as scratch:
-                shutil.copyfile(self.own_lexicon, scratch)
+        for name, source in self.companions.items():
+            with atomic_file(folder / name) as scratch:
+                shutil.copyfile(source, scratch)
         self.model.save(folder)
 
     def _checkpoint(self, optimizer: torch.optim.AdamW | None = None) -> None:

@@ -18,6 +18,7 @@ from sumtone.models.editor.phrases import Edit, Entry, spaced
 
 REACH = 48  # Longer distances count as this.
 FEATURES = 6
+WEAK_COST = 0.3  # Of an edit that is harmless but clumsy, beside one that is wrong.
 
 
 class Inputs(NamedTuple):
@@ -29,10 +30,12 @@ class Inputs(NamedTuple):
     features: NDArray[Any]  # (edits, FEATURES)
 
 
-def features(entry: Entry, offered: int, taken: int) -> list[float]:
-    odds = math.log((taken + 0.3) / (offered - taken + 0.9))
-    seen = math.log1p(offered) / 4
-    return [odds, odds * seen, seen, entry.safe, min(entry.rank, 3) / 3, entry.style == "formal"]
+def features(entry: Entry) -> list[float]:
+    """The first is the entry's log-odds without a context, with its author's guess worth two verdicts."""
+    guess, count = (entry.fit + 0.5) / 11, entry.good + entry.weak + entry.wrong
+    odds = math.log((entry.good + 2 * guess) / (entry.wrong + WEAK_COST * entry.weak + 2 * (1 - guess)))
+    seen = math.log1p(count) / 3
+    return [odds, odds * seen, seen, guess, entry.wrong / (count + 1), entry.style == "formal"]
 
 
 class Layout:
@@ -68,7 +71,5 @@ class Layout:
             hidden[own, first:stop], hidden[own, own] = True, False
             new[index, own], old[index, first:stop] = 1 / len(phrase), 1 / (stop - first)
             at = own.stop
-        known = [features(edit.entry, edit.entry.offered, edit.entry.taken) for edit in edits]
-        return Inputs(
-            ids, distances.clip(-REACH, REACH) + REACH, hidden, new, old, np.array(known, np.float32)
-        )
+        known = np.array([features(edit.entry) for edit in edits], np.float32)
+        return Inputs(ids, distances.clip(-REACH, REACH) + REACH, hidden, new, old, known)

@@ -21,7 +21,7 @@ _HEAD_SIZE = 128
 
 
 class EditorNetwork(nn.Module):
-    """Gives each edit's log-odds against keeping the words where it starts."""
+    """Gives each edit's log-odds of being good."""
 
     distances: Tensor
 
@@ -80,7 +80,9 @@ class EditorNetwork(nn.Module):
             states = layer.attention.output(attended, states)
             states = layer.output(layer.intermediate(states), states)
         new, old = new @ states, old @ states
-        odds: Tensor = self.head(torch.cat([new, old, new - old, features], dim=2)) + self.prior(features)
+        with torch.autocast("cpu", enabled=False):
+            seen = torch.cat([new, old, new - old], dim=2).float()
+            odds: Tensor = self.head(torch.cat([seen, features], dim=2)) + self.prior(features)
         return odds[..., 0]
 
     def _attend(self, attention: Any, states: Tensor, distances: Tensor, bias: Tensor) -> Tensor:
@@ -105,7 +107,7 @@ class EditorNetwork(nn.Module):
     def export(self, target: Path, *, int8: bool = True) -> None:
         """Write what `EditScorer` reads. The adapter is merged, and cannot be trained afterwards."""
         self._merge()
-        example = self.layout.inputs("It is so.", [Edit(3, 5, Entry("formal", "is", "was", False, 0))] * 2)
+        example = self.layout.inputs("It is so.", [Edit(3, 5, Entry("formal", "is", "was"))] * 2)
         tokens, pairs, pooled = {1: "tokens"}, {1: "tokens", 2: "tokens"}, {1: "edits", 2: "tokens"}
         axes = dict(zip(Inputs._fields, [tokens, pairs, pairs, pooled, pooled, {1: "edits"}], strict=True))
         export_onnx(

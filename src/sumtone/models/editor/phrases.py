@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 STYLES = ("formal", "informal")
 
@@ -51,19 +50,16 @@ def spaced(before: str, phrase: str) -> str:
 
 @dataclass(frozen=True)
 class Entry:
-    """One substitution. The counts are of training sentences."""
+    """One substitution."""
 
     style: str
     old: str
     new: str
-    safe: bool  # Its author held it right in nearly any context.
-    rank: int  # Among the phrase's substitutes, from 0.
-    offered: int = 0
-    taken: int = 0
-
-    @cached_property
-    def new_key(self) -> Key:
-        return key_of(self.new)
+    fit: float = 5  # In how many of ten uses its author expected it to be right.
+    # Its verdicts in training sentences:
+    good: int = 0
+    weak: int = 0
+    wrong: int = 0
 
 
 @dataclass(frozen=True)

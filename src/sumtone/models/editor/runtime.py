@@ -39,9 +39,7 @@ class EditScorer:
         return cls(cached(f"editor-v{_CONVERSION_VERSION}-{digest}", build, note), phrasebook)
 
     def odds(self, sentence: str, edits: Sequence[Edit]) -> list[float]:
-        """Each edit's log-odds against keeping the words where it starts."""
+        """Each edit's log-odds of being good."""
         inputs = self._layout.inputs(sentence, edits)._asdict()
-        odds: list[float] = self._session.run(None, {name: each[None] for name, each in inputs.items()})[0][
-            0
-        ].tolist()
-        return odds
+        (odds,) = self._session.run(None, {name: each[None] for name, each in inputs.items()})
+        return [*map(float, odds[0])]
