@@ -99,7 +99,7 @@ class Willing:
 
 
 def editor(swaps, check=None):
-    return Editor(Willing(swaps), check)
+    return Editor(Willing(swaps), LEXICON, check)
 
 
 def summarizer(*texts, check=None, swaps=None, rerank=4, reword="none", **script):

@@ -1,10 +1,9 @@
 import math
 
 import pytest
-from scripted import checker, editor
+from scripted import LEXICON, Willing, checker, editor
 
-from sumtone.models.editor.phrases import Edit, Entry
-from sumtone.pipeline.editing import chosen
+from sumtone.pipeline.editing import CONFIDENCE, Editor
 
 
 @pytest.mark.parametrize(
@@ -45,12 +44,20 @@ def test_edits_leave_a_well_formed_sentence(sentence, swaps, expected):
     assert editor(swaps).edited(sentence, "formal") == (expected, 1.0)
 
 
-def test_of_sure_edits_that_overlap_the_longer_wins_and_then_the_surer():
-    spans = {"a": (0, 2), "b": (0, 9), "c": (5, 9), "d": (10, 12), "e": (10, 12)}
-    offers = [Edit(*span, Entry("formal", "x", new)) for new, span in spans.items()]
-    odds = [*map(math.log, [19, 3, 9, 1.5, 4])]  # 95%, 75%, 90%, 60% and 80%.
-    found = ["".join(each.entry.new for each in chosen(offers, odds, level)) for level in (0.5, 0.78, 0.92)]
-    assert found == ["eb", "ace", "a"]
+@pytest.mark.parametrize(
+    ("likelihood", "expected"),
+    [(CONFIDENCE + 0.01, "We acquired it."), (CONFIDENCE - 0.01, "We obtained it.")],
+)
+def test_of_rival_edits_that_are_sure_enough_the_oracle_takes_the_strongest(likelihood, expected):
+    scorer = Willing({"got": "obtained", "got it": "acquired it"})
+    scorer.odds = lambda sentence, edits: [9, math.log(likelihood / (1 - likelihood))]
+    assert Editor(scorer, LEXICON, None).edited("We got it.", "formal").text == expected
+
+
+def test_where_the_oracle_is_silent_the_longer_wording_is_the_formal_one():
+    loaded = editor({"to": "so as to", "to go": "off"})
+    found = [loaded.edited("I ran to go.", style).text for style in ("formal", "informal")]
+    assert found == ["I ran so as to go.", "I ran off."]
 
 
 def test_a_failed_check_takes_back_the_least_sure_edits():

@@ -34,7 +34,7 @@ class _Matrix:
         shift = rows.new_tensor(_INPUT_ZERO + 0.5)  # The cast rounds down.
         rounded = torch.addcdiv(shift, rows, scales).to(torch.uint8).contiguous()
         inputs, weights = (rounded, 1.0, _INPUT_ZERO), (self._packed, self._scales, self._zeros)
-        as_float = (1.0, 0, torch.float32, "none", [], "")
+        as_float: tuple[Any, ...] = (1.0, 0, torch.float32, "none", [], "")
         product: Tensor = torch.ops.onednn.qlinear_pointwise(*inputs, *weights, None, *as_float)
         if bias is None:
             product.mul_(scales)

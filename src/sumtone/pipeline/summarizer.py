@@ -77,7 +77,7 @@ class Summarizer:
         checker = Checker.load(note=note) if check else None
         if not edits:
             return cls(runtime, dial, checker)
-        editor = Editor.load(folder / EDITOR, checker, note)
+        editor = Editor.load(folder / EDITOR, dial.lexicon, checker, note)
         return cls(runtime, dial, checker, editor, TOO_SHORT_FOR_SHIPPED)
 
     def summarize(self, text: str, formality: str | None = None, *, max_words: int | None = None) -> Summary:

@@ -20,7 +20,7 @@ def export_onnx(
     *,
     int8: bool,
 ) -> None:
-    """Write the network, and its base's tokenizer. `axes` names each input, and those of its axes that vary."""
+    """Write the network, and its base's tokenizer. `axes` names each input's axes that vary."""
     from onnxruntime.quantization import quantize_dynamic
 
     full = target / "float32.onnx" if int8 else target / NETWORK

@@ -1,4 +1,4 @@
-"""The editor's network in PyTorch: DeBERTa-v3 with an adapter and a head. Only training and conversion need it."""
+"""The editor in PyTorch: DeBERTa-v3 with an adapter and a head. Only training and conversion need it."""
 
 from dataclasses import astuple
 from pathlib import Path

@@ -95,7 +95,7 @@ class Phrasebook:
 
 
 def applied(sentence: str, edits: Iterable[Edit]) -> str:
-    """The sentence after edits that do not overlap, with its spaces, its capital and "a" or "an" put right."""
+    """The sentence after edits that do not overlap, with spaces, its capital and "a" or "an" put right."""
     text, done = "", 0
     for edit in sorted(edits, key=lambda edit: edit.start):
         text, new = text + sentence[done : edit.start], edit.entry.new
