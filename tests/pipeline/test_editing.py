@@ -37,6 +37,8 @@ from sumtone.pipeline.editing import CONFIDENCE, Editor
         ),
         ("Run `get all` to get all.", {"get": "obtain"}, "Run `get all` to obtain all."),
         ("We got six crates.", {"six": "several", "got": "received"}, "We received six crates."),
+        ("I am free at ten am or 11 am.", {"am": "'m"}, "I'm free at ten am or 11 am."),
+        ("Room 4 is free, and (this) is not.", {"is": "'s"}, "Room 4 is free, and (this) is not."),
         ("Is it late?", {"is": "'s"}, "Is it late?"),
     ],
 )

@@ -3,6 +3,7 @@ import sys
 from statistics import fmean, stdev
 
 import pytest
+import scripted
 import tiny
 
 from sumtone.errors import SumtoneError
@@ -127,3 +128,14 @@ def test_training_on_a_reward_alone_raises_it(half_trained, tmp_path, reward):
     first, last = values[:8], values[-8:]
     noise = math.hypot(stdev(first), stdev(last)) / math.sqrt(8)
     assert fmean(last) - fmean(first) > 3 * noise
+
+
+def test_the_support_reward_is_the_checks_mean_and_a_short_summary_loses(monkeypatch):
+    monkeypatch.setattr("sumtone.scorers.support.Checker.load", scripted.checker)
+    copied, reworded, invented = scripted.CLOSED, "The council shut the bridge.", "It cost 99 pounds."
+
+    def reward(*sentences):
+        return reward_of("support", " ".join(sentences), reference="word " * 10, article=scripted.ARTICLE)
+
+    assert reward(copied, reworded, invented) == pytest.approx((1 + 0.75 + 0) / 3)
+    assert reward(reworded) == pytest.approx(0.75 * 5 / 10)

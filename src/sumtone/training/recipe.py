@@ -104,6 +104,10 @@ class EntailReward(_Reward):
     length_factor: Literal["uncapped", "capped", "none"] = "uncapped"
 
 
+class SupportReward(_Reward):
+    name: Literal["support"]
+
+
 class OwnReward(_Reward):
     name: Function
 
@@ -121,12 +125,13 @@ RewardSettings = Annotated[
     | Annotated[OverlapReward, Tag("<overlap>")]
     | Annotated[SaliencyReward, Tag("<rougesal>")]
     | Annotated[EntailReward, Tag("<entail>")]
+    | Annotated[SupportReward, Tag("<support>")]
     | Annotated[OwnReward, Tag("<own>")],
     Discriminator(
         _reward_kind,
         custom_error_type="reward",
-        custom_error_message="a reward is formality, style, rouge1, rouge2, rougeL, rougesal, entail "
-        "or module:function",
+        custom_error_message="a reward is formality, style, rouge1, rouge2, rougeL, rougesal, entail, "
+        "support or module:function",
     ),
     BeforeValidator(lambda given: {"name": given} if isinstance(given, str) else given),
 ]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +64,8 @@ def build_reward(settings: recipe.RewardSettings, oracle: Oracle, styles: list[s
             function = _rouge_sal(settings)
         case recipe.EntailReward():
             function = _entail(settings)
+        case recipe.SupportReward():
+            function = _support()
         case recipe.OwnReward():
             function = import_function(settings.name, "reward", "prompts and completions")
     return Reward(settings.name, settings.weight, function)
@@ -117,5 +120,24 @@ def _entail(settings: recipe.EntailReward) -> RewardFunction:
     def reward(prompts: list[str], completions: list[str], reference: list[str], **_: Any) -> list[float]:
         premises = prompts if settings.premise == "document" else reference
         return scorer.score_many(premises, completions, references=reference)
+
+    return reward
+
+
+def _support() -> RewardFunction:
+    from sumtone.scorers.entailment import Entail
+    from sumtone.scorers.support import Checker, Grounds
+
+    checker, grounds = Checker.load(), lru_cache(maxsize=64)(Grounds)
+
+    class Checked:
+        def probabilities(self, premises: Sequence[str], hypotheses: Sequence[str]) -> list[float]:
+            pairs = zip(premises, hypotheses, strict=True)
+            return [checker.verdict(grounds(source), sentence).support for source, sentence in pairs]
+
+    def reward(prompts: list[str], completions: list[str], reference: list[str], **_: Any) -> list[float]:
+        return Entail(Checked(), length_factor="capped").score_many(
+            prompts, completions, references=reference
+        )
 
     return reward

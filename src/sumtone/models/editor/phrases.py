@@ -90,8 +90,17 @@ class Phrasebook:
             for first in range(len(tokens))
             for stop in range(first + 1, min(first + _LONGEST_PHRASE, len(tokens)) + 1)
             for entry in self._by_phrase.get(keys[first:stop], ())
-            if entry.style in styles and (first or not _ATTACHED.match(entry.new))
+            if entry.style in styles and _may_follow(keys[first - 1] if first else "", entry)
         ]
+
+
+def _may_follow(before: str, entry: Entry) -> bool:
+    """Nothing attaches at a sentence's start, "'m" only to "I", and no contraction to a figure or a mark."""
+    if entry.new.startswith("'m"):
+        return before == "I"
+    if entry.new.startswith("'"):
+        return before[-1:].isalpha()
+    return bool(before) or not _ATTACHED.match(entry.new)
 
 
 def applied(sentence: str, edits: Iterable[Edit]) -> str:
