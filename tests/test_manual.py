@@ -16,6 +16,7 @@ import typer.main
 import sumtone
 from sumtone.cli.app import app
 from sumtone.models import runtime
+from sumtone.pipeline.editing import Editor
 from sumtone.scorers import entailment
 from sumtone.scorers.support import Checker
 from sumtone.store.assets import DEFAULT_MODEL
@@ -57,6 +58,9 @@ def desk(tmp_path, monkeypatch):
     )
     monkeypatch.setattr(runtime, "converted", lambda folder, note: folder)
     monkeypatch.setattr(Checker, "load", lambda adapter=None, note=None: scripted.checker())
+    monkeypatch.setattr(
+        Editor, "load", lambda path, oracle, check, note: scripted.editor({"shut": "closed"}, check)
+    )
     monkeypatch.setattr(entailment, "load_entailment", scripted.Literal)
     monkeypatch.chdir(tmp_path)
     Path("inbox").mkdir()

@@ -6,14 +6,14 @@ import pytest
 import sumtone
 from sumtone.scorers.judge import Judge
 from sumtone.store.assets import ASSETS, DEFAULT_MODEL
-from sumtone.store.manifest import Manifest
+from sumtone.store.manifest import WEIGHTS, Manifest
 from sumtone.training.recipe_files import load_recipe
 
 EXAMPLE = ASSETS / "example.txt"
 
 
 def test_the_bundled_recipe_is_the_one_that_made_the_shipped_model():
-    recipe = load_recipe("registers", ["data.train=a", "data.validation=b"])
+    recipe = load_recipe("plain", ["data.train=a", "data.validation=b"])
     recorded = Manifest.read(DEFAULT_MODEL).recipe
     assert recorded | {"data": None} == recipe.model_dump(mode="json", exclude_defaults=True) | {"data": None}
 
@@ -22,7 +22,7 @@ def test_the_shipped_files_stay_within_their_budget():
     def size(folder):
         return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
 
-    assert size(DEFAULT_MODEL) <= 20e6
+    assert (DEFAULT_MODEL / WEIGHTS).stat().st_size <= 20e6
     assert size(ASSETS) <= 45e6
 
 

@@ -54,6 +54,7 @@ def test_the_wheel_has_every_file_of_the_package_and_no_other(packaged):
         "assets/formality/NOTICE",
         "assets/formality/judge.safetensors",
         "assets/formality/lexicon.safetensors",
+        "assets/model/editor.safetensors",
         "assets/model/manifest.json",
         "assets/model/weights.safetensors",
         "assets/restyler/weights.safetensors",

@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 from samples import drawn, pdf
-from scripted import ARTICLE, BUSES, CLOSED, PASSAGES, Scripted, checker, swapping
+from scripted import ARTICLE, BUSES, CLOSED, PASSAGES, Scripted, checker, editor, swapping
 
 from sumtone import Restyler, Summarizer, SumtoneError
 from sumtone.cli.layout import laid_out
 from sumtone.models import runtime
+from sumtone.pipeline.editing import Editor
 from sumtone.pipeline.result import Sentence, Summary
 from sumtone.scorers.support import Checker
 from sumtone.store.assets import DEFAULT_MODEL
@@ -36,6 +37,7 @@ def loads(tmp_path, monkeypatch):
     monkeypatch.setattr(
         Checker, "load", lambda adapter=None, note=None: loads.append(1) or checker(maybe=0.25)
     )
+    monkeypatch.setattr(Editor, "load", lambda path, oracle, check, note: editor({"got": "obtained"}, check))
     monkeypatch.chdir(tmp_path)
     Path("a.txt").write_text(ARTICLE)
     Path("restyler").mkdir()

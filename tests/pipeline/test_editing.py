@@ -39,6 +39,7 @@ from sumtone.pipeline.editing import CONFIDENCE, Editor
         ("We got six crates.", {"six": "several", "got": "received"}, "We received six crates."),
         ("I am free at ten am or 11 am.", {"am": "'m"}, "I'm free at ten am or 11 am."),
         ("Room 4 is free, and (this) is not.", {"is": "'s"}, "Room 4 is free, and (this) is not."),
+        ("I sent my resume\u0301.", {"resume": "restart"}, "I sent my resume\u0301."),
         ("Is it late?", {"is": "'s"}, "Is it late?"),
     ],
 )

@@ -177,6 +177,8 @@ def test_a_fitted_editor_reads_the_context_and_serves_the_model_beside_it(
     assert result.returncode == 0, result.stderr
     found = Summarizer.load(tmp_path, check=False).summarize("We got tea. They got tired.", "formal")
     assert found.summary == "We obtained tea. They became tired."
+    unedited = Summarizer.load(tmp_path, check=False, reword="none").summarize("We got tea.", "formal")
+    assert unedited.summary == "We got tea."
 
 
 @pytest.mark.parametrize(

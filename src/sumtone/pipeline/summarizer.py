@@ -63,10 +63,10 @@ class Summarizer:
     ) -> "Summarizer":
         """Load the shipped model, or a folder that `sumtone train` wrote.
 
-        With `check`, each sentence is checked against its source. The oracle chooses among the `rerank`
-        most probable summaries. `reword` swaps listed words where they fit, blindly as in Chawla et al.,
-        or not at all. The first use of a model downloads and converts it, and tells `progress`, or else
-        standard error, of each step.
+        With `check`, each sentence is checked against its source. The `rerank` most probable summaries are
+        the candidates. `reword` swaps words where they fit, by the model's editor if it has one; blindly,
+        as in Chawla et al.; or not at all. The first use of a model downloads and converts it, and tells
+        `progress`, or else standard error, of each step.
         """
         folder, note = DEFAULT_MODEL if model is None else Path(model), progress or to_standard_error
         dial = Dial.of(folder, "summarize", rerank, reword)
@@ -77,7 +77,7 @@ class Summarizer:
         checker = Checker.load(note=note) if check else None
         if not edits:
             return cls(runtime, dial, checker)
-        editor = Editor.load(folder / EDITOR, dial.lexicon, checker, note)
+        editor = Editor.load(folder / EDITOR, dial.lexicon, checker, note) if reword == "fitting" else None
         return cls(runtime, dial, checker, editor, TOO_SHORT_FOR_SHIPPED)
 
     def summarize(self, text: str, formality: str | None = None, *, max_words: int | None = None) -> Summary:

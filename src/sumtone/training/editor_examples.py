@@ -1,5 +1,6 @@
 """What the editor is trained on: a phrasebook, and verdicts on its edits in sentences."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +19,10 @@ _FAIR_TRIAL, _USELESS = 4, 0.2
 class Judged:
     sentence: str
     verdicts: dict[Edit, str]
+
+
+def _cell(row: Row, column: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", row.text(column)).replace("’", "'").split())
 
 
 def _one_of(row: Row, column: str, choices: Sequence[str]) -> str:
@@ -41,7 +46,7 @@ def read_phrasebook(path: Path) -> Phrasebook:
     """A table with the columns phrase, substitute and style, and perhaps fit."""
     entries: dict[tuple[Key, Key], Entry] = {}
     for row in read_rows(path):
-        old, new = (" ".join(row.text(name).replace("’", "'").split()) for name in ("phrase", "substitute"))
+        old, new = _cell(row, "phrase"), _cell(row, "substitute")
         if old and new and key_of(old) != key_of(new):
             entry = Entry(_one_of(row, "style", STYLES), old, new, _fit(row))
             entries.setdefault((key_of(old), key_of(new)), entry)
@@ -55,13 +60,13 @@ def read_verdicts(paths: Sequence[Path], phrasebook: Phrasebook) -> list[Judged]
     found: dict[str, Judged] = {}
     offered: dict[str, dict[tuple[Key, Key], Edit]] = {}
     for row in (row for path in paths for row in read_rows(path)):
-        if not (sentence := row.text("sentence").strip()):
+        if not (sentence := _cell(row, "sentence")):
             continue
         if sentence not in found:
             found[sentence], offered[sentence] = Judged(sentence, {}), {}
             for each in phrasebook.offers(sentence):
                 offered[sentence].setdefault((key_of(each.entry.old), key_of(each.entry.new)), each)
-        old, new = row.text("phrase").strip(), row.text("substitute").strip()
+        old, new = _cell(row, "phrase"), _cell(row, "substitute")
         if not (edit := offered[sentence].get((key_of(old), key_of(new)))):
             raise row.error(f"the phrasebook has no edit of {old!r} to {new!r} for this sentence")
         found[sentence].verdicts[edit] = _one_of(row, "verdict", VERDICTS)

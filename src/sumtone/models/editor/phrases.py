@@ -8,10 +8,11 @@ from dataclasses import dataclass
 STYLES = ("formal", "informal")
 
 # Whatever is joined without a space is one token, so nothing matches inside "follow-up" or an address.
+_LETTERS, _ENDING = r"[\w\u0300-\u036f]+", r"(?:s|re|ve|ll|d|m)\b"
 _TOKEN = re.compile(
-    r"\w+n['’]t\b|(?<=\w)['’](?:s|re|ve|ll|d|m)\b|\w+(?:(?:[-./@:_]+|,(?=\d)|['’](?!(?:s|re|ve|ll|d|m)\b))\w+)*|\S"
+    rf"\w+n['’]t\b|(?<=\w)['’]{_ENDING}|{_LETTERS}(?:(?:[-./@:_]+|,(?=\d)|['’](?!{_ENDING})){_LETTERS})*|\S"
 )
-_ATTACHED = re.compile(r"'(?:s|re|ve|ll|d|m)\b|[,;:.]")
+_ATTACHED = re.compile(rf"'{_ENDING}|[,;:.]")
 _OPENS_WITH_VOWEL = re.compile(
     r"(?!uni|us[aeu]|uti|eu|one\b|once)[aeiou]|hour|honest|hono|heir", re.IGNORECASE
 )
