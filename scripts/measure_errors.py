@@ -40,6 +40,20 @@ def print_errors(name: str, labels: list[Record]) -> None:
         print_row(f"{name} ({len(labels)})", *(share(labels, count) for count in COLUMNS.values()))
 
 
+def print_difference(name: str, first: list[Record], second: list[Record]) -> None:
+    """Paired, on the documents and registers that both were read on."""
+    others = {(label["id"], label["register"]): label for label in second}
+    pairs = [(label, others[key]) for label in first if (key := (label["id"], label["register"])) in others]
+    cells = []
+    for count in COLUMNS.values():
+        ours, theirs = np.array([[count(label) for label in pair] for pair in pairs], float).transpose(
+            1, 2, 0
+        )
+        less = ours[0] / ours[1].mean() - theirs[0] / theirs[1].mean()
+        cells.append(with_interval(100 * less, None, "+.0f"))
+    print_row(f"{name} ({len(pairs)}), in points", *cells)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labels", type=Path)
@@ -54,6 +68,9 @@ def main() -> None:
         for field, values in (("register", REGISTERS), ("domain", DOMAINS)):
             for value in values:
                 print_errors(f"{system}, {value}", [label for label in own if label[field] == value])
+    first, *others = systems
+    for other in others:
+        print_difference(f"{first} less {other}", systems[first], systems[other])
     for system, own in systems.items():
         kinds = Counter(error for label in own for error in label["errors"] if error)
         print(f"\n{system}: " + ", ".join(f"{kind} {count}" for kind, count in kinds.most_common()))

@@ -24,8 +24,8 @@ PATTERNS = {
     "point-at-the-end": (["(?:cancell?ed|called off)[^.]*merger"], "CNN"),
     "newest-first": (["Dana Okoye", "(?:not|n't) sign", "liability"], "Friday"),
     "footer": (["Houston", "Mei[^.]*Monday"], r"\b(?:I|me|my)\b|confidential|virus|recipient"),
-    "hedge": (["unconfirmed", r"\b[Ii]f\b[^.]*recall"], "(?:has|have) (?:ordered|recalled)"),
-    "table": (["South[^.]*shortfall"], r"North[^.]*(?:3\.5|2\.1)|South[^.]*(?:4\.0|4\.3)"),
+    "hedge": (["unconfirmed|unverified", r"\b[Ii]f\b[^.]*recall"], "(?:has|have) (?:ordered|recalled)"),
+    "table": (["South[^.]*(?:shortfall|deficit)"], r"North[^.]*(?:3\.5|2\.1)|South[^.]*(?:4\.0|4\.3)"),
 }
 
 

@@ -40,6 +40,12 @@ from sumtone.pipeline.editing import CONFIDENCE, Editor
         ("I am free at ten am or 11 am.", {"am": "'m"}, "I'm free at ten am or 11 am."),
         ("Room 4 is free, and (this) is not.", {"is": "'s"}, "Room 4 is free, and (this) is not."),
         ("I sent my resume\u0301.", {"resume": "restart"}, "I sent my resume\u0301."),
+        ("It is a price which is low.", {"is": "'s"}, "It's a price which is low."),
+        (
+            "It hit, so we shut, so they can mend it.",
+            {"so": "thus"},
+            "It hit, thus we shut, so they can mend it.",
+        ),
         ("Is it late?", {"is": "'s"}, "Is it late?"),
     ],
 )

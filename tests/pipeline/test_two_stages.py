@@ -52,3 +52,16 @@ def test_an_editor_beside_a_model_with_other_styles_is_refused(smoke_model, tmp_
     (tmp_path / "editor.safetensors").touch()
     with pytest.raises(SumtoneError, match=r"no use for the styles .*polite"):
         Summarizer.load(tmp_path, check=False)
+
+
+@pytest.mark.parametrize(
+    ("source", "written", "expected"),
+    [
+        ('It is "a disgrace."', 'Voss said "a disgrace" Buses run.', 'Voss said "a disgrace." Buses run.'),
+        ("It is 'a disgrace'.", "Voss said 'a disgrace'", "Voss said 'a disgrace.'"),
+        ('It is "Red". The "Red" Line shut.', 'The "Red" Line shut.', 'The "Red" Line shut.'),
+        ("The traders left.", "The traders' Union left.", "The traders' Union left."),
+    ],
+)
+def test_a_quotation_that_ends_a_sentence_gets_its_full_stop_back(source, written, expected):
+    assert summarizer(written).summarize(f"{ARTICLE} {source}").summary == expected

@@ -13,7 +13,7 @@ from sumtone.pipeline.repair import Excerpt, Line, best_supported, repaired
 from sumtone.pipeline.written import Written
 from sumtone.scorers.support import Checker, Grounds, Verdict
 from sumtone.text.documents import Document
-from sumtone.text.endings import early_stops, word_count
+from sumtone.text.endings import early_stops, with_quoted_stops, word_count
 from sumtone.text.sentences import split_sentences
 from sumtone.text.voice import is_first_person, named
 
@@ -46,7 +46,11 @@ class Draft:
             self._warnings.append(
                 f"only the first {read:,} of {word_count(source):,} chosen words fit the model's window"
             )
-        hypotheses = [replace(each, text=self._attributed(each.text)) for each in hypotheses if each.text]
+        hypotheses = [
+            replace(each, text=self._attributed(with_quoted_stops(each.text, source)))
+            for each in hypotheses
+            if each.text
+        ]
         if not hypotheses:
             self._warnings.append("the model wrote nothing; it may need more training")
             return

@@ -1,6 +1,7 @@
 """Putting a plain sentence into a register by substitutions from a phrasebook, and by nothing else."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -14,6 +15,9 @@ from sumtone.text.endings import word_count
 
 CONFIDENCE = 0.75  # That an edit is good. Lower gives more register, and more mistakes.
 _MOST_OFFERS = 200  # The network's cost grows with their square.
+# The network takes this "so" for a result, and makes it "therefore".
+_PURPOSE = re.compile(r"\bso(?= (?:[^\s,]+ ){1,4}(?:can|could) )")
+_HISSES = re.compile(r"(?:[sxz]|[cs]h|[csgz]e) $")  # Nobody shortens "which is" or "the price has".
 
 
 class Scorer(Protocol):
@@ -74,11 +78,12 @@ class Editor:
 
     def _sure(self, sentence: str, style: str) -> dict[Edit, float]:
         """The edits that are likely enough to be good, with their odds. Quotations and code get none."""
-        verbatim = verbatim_spans(sentence)
+        kept = [*verbatim_spans(sentence), *(found.span() for found in _PURPOSE.finditer(sentence))]
         offers = [
             edit
             for edit in self._scorer.phrasebook.offers(sentence, [style])
-            if not any(edit.overlaps(*span) for span in verbatim)
+            if not any(edit.overlaps(*span) for span in kept)
+            and not (edit.entry.new.startswith("'s") and _HISSES.search(sentence, 0, edit.start))
         ][:_MOST_OFFERS]
         odds = self._scorer.odds(sentence, offers) if offers else []
         least = math.log(CONFIDENCE / (1 - CONFIDENCE))

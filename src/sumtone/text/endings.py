@@ -84,3 +84,15 @@ def early_stops(text: str, max_words: int | None, *, anywhere: bool = False) -> 
         return closed and (pause or anywhere) and words[length - 1].lower() not in _LINKS
 
     return [with_full_stop(" ".join(words[:length])) for length in [*filter(natural, lengths)] or lengths]
+
+
+def with_quoted_stops(text: str, source: str) -> str:
+    """With the full stop that BART leaves out after a quotation, where it ends a sentence of the source."""
+
+    def mended(found: re.Match[str]) -> str:
+        word = re.escape(found[1])
+        ends = re.search(rf"""\b{word}(?:\.["”'’]|["”'’] ?\.)""", source)
+        goes_on = re.search(rf"""\b{word}["”'’] [A-Z]""", source)
+        return f"{found[1]}.{found[2]}" if ends and not goes_on else found[0]
+
+    return re.sub(r"""\b(\w+)(["”'’])(?= [A-Z]|$)""", mended, text)
