@@ -29,7 +29,7 @@ Run = Callable[[list[str]], list[str]]
 
 WARM_START = """
 import sys, sumtone
-sumtone.Summarizer.load()
+sumtone.Summarizer.load().summarize("We got it.", sys.argv[1])  # Too short for the model, but it is edited.
 sys.exit("torch was imported" if "torch" in sys.modules else 0)
 """
 
@@ -97,9 +97,8 @@ def main() -> None:
     articles = random.Random(0).sample(
         [row.text("article") for row in read_rows(arguments.documents)], arguments.count
     )
-    subprocess.run(
-        [sys.executable, "-c", "import sumtone; sumtone.Summarizer.load()"], check=True
-    )  # Converts.
+    converting = "import sumtone; sumtone.Summarizer.load()"
+    subprocess.run([sys.executable, "-c", converting], check=True)
     print(
         f"{len(articles)} documents of {statistics.fmean(len(text.split()) for text in articles):.0f} words"
     )
@@ -113,7 +112,8 @@ def main() -> None:
                 f"| {name} | {seconds:.2f} | {baseline / seconds:.1f}× | {words:.0f} | {peak:.1f} GB |",
                 flush=True,
             )
-    print(f"A warm start, without torch: {median_seconds('-c', WARM_START):.2f} s")
+    for register in ("neutral", "formal"):
+        print(f"A warm start without torch, {register}: {median_seconds('-c', WARM_START, register):.2f} s")
     print(f"sumtone --help: {median_seconds('-m', 'sumtone', '--help'):.2f} s")
 
 

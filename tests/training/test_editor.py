@@ -150,9 +150,7 @@ def test_an_edits_odds_do_not_depend_on_the_others_or_on_the_runtime(base, phras
     together = odds(network, sentence, offers)
     torch.testing.assert_close(together, torch.cat([odds(network, sentence, [edit]) for edit in offers]))
     network.export(tmp_path, int8=False)
-    assert EditScorer(tmp_path, phrasebook).odds(sentence, offers) == pytest.approx(
-        together.tolist(), abs=1e-4
-    )
+    assert EditScorer(tmp_path, []).odds(sentence, offers) == pytest.approx(together.tolist(), abs=1e-4)
 
 
 def test_the_loss_is_a_weighted_mean_over_edits_whatever_the_padding(base, judged):

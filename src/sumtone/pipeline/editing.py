@@ -21,7 +21,8 @@ _HISSES = re.compile(r"(?:[sxz]|[cs]h|[csgz]e) $")  # Nobody shortens "which is"
 
 
 class Scorer(Protocol):
-    phrasebook: Phrasebook
+    @property
+    def phrasebook(self) -> Phrasebook: ...
 
     def odds(self, sentence: str, edits: Sequence[Edit]) -> list[float]:
         """Each edit's log-odds of being good."""

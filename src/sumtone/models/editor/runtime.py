@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from sumtone.models.editor.layout import Layout
 from sumtone.models.editor.phrases import Edit, Entry, Phrasebook
@@ -17,10 +19,19 @@ _CONVERSION_VERSION = 1
 
 
 class EditScorer:
-    def __init__(self, converted: Path, phrasebook: Phrasebook) -> None:
-        self.phrasebook = phrasebook
-        with reading(converted, "editor"):
-            self._session, self._layout = open_session(converted), Layout(converted / TOKENIZER)
+    """It is opened on its first use, since a neutral summary needs none of it."""
+
+    def __init__(self, converted: Path, entries: Sequence[Sequence[Any]]) -> None:
+        self._converted, self._entries = converted, entries
+
+    @cached_property
+    def phrasebook(self) -> Phrasebook:
+        return Phrasebook(Entry(*fields) for fields in self._entries)
+
+    @cached_property
+    def _opened(self) -> tuple[Any, Layout]:
+        with reading(self._converted, "editor"):
+            return open_session(self._converted), Layout(self._converted / TOKENIZER)
 
     @classmethod
     def load(cls, path: Path, note: Callable[[str], None] = lambda message: None) -> "EditScorer":
@@ -35,11 +46,11 @@ class EditScorer:
             EditorNetwork.load(path).export(target)
 
         digest = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
-        phrasebook = Phrasebook(Entry(*fields) for fields in details["phrasebook"])
-        return cls(cached(f"editor-v{_CONVERSION_VERSION}-{digest}", build, note), phrasebook)
+        return cls(cached(f"editor-v{_CONVERSION_VERSION}-{digest}", build, note), details["phrasebook"])
 
     def odds(self, sentence: str, edits: Sequence[Edit]) -> list[float]:
         """Each edit's log-odds of being good."""
-        inputs = self._layout.inputs(sentence, edits)._asdict()
-        (odds,) = self._session.run(None, {name: each[None] for name, each in inputs.items()})
+        session, layout = self._opened
+        inputs = layout.inputs(sentence, edits)._asdict()
+        (odds,) = session.run(None, {name: each[None] for name, each in inputs.items()})
         return [*map(float, odds[0])]
