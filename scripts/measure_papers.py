@@ -12,7 +12,7 @@ from forms import Item
 from measuring import print_row
 from outputs import Record, completed, sumtone_writer
 
-from sumtone.evaluation.outputs import Outputs
+from sumtone.evaluation.outputs import LEAD, Outputs
 from sumtone.evaluation.results import evaluate
 from sumtone.experiments.prepare.build import prepare
 from sumtone.experiments.prepare.manifest import table_name
@@ -34,7 +34,6 @@ MEASURES = {
     "formality_judge": ("Judge", "+.2f"),
     "length": ("Words", ".0f"),
 }
-LEAD = "lead-3"
 
 
 def test_sets(data: Path, out: Path) -> dict[str, list[Held]]:

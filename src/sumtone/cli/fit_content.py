@@ -13,6 +13,7 @@ VectorsOption = Annotated[
     Path | None,
     typer.Option(help="Word vectors to start from (word2vec, GloVe or spaCy).", show_default=False),
 ]
+Deberta = Annotated[str | None, typer.Option(help="A DeBERTa-v3 NLI model, on the hub or in a folder.")]
 Epochs = Annotated[int, typer.Option(min=1, help="Passes over the data; the best on held-out data is kept.")]
 Minutes = Annotated[
     float | None,
@@ -80,9 +81,7 @@ def support(
     source: Annotated[
         list[Path] | None, typer.Option(help="A table of articles for the labels' ids. May be repeated.")
     ] = None,
-    base: Annotated[
-        str | None, typer.Option(help="A DeBERTa-v3 NLI model, on the hub or in a folder.")
-    ] = None,
+    base: Deberta = None,
     epochs: Epochs = 1,
     minutes: Minutes = None,
     seed: Seed = 0,

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sumtone.cli.console import note, progress_bar
-from sumtone.cli.fit_content import Epochs, Minutes, Seed
+from sumtone.cli.fit_content import Deberta, Epochs, Minutes, Seed
 
 commands = typer.Typer()
 
@@ -90,9 +90,7 @@ def editor(
     ],
     phrases: Annotated[Path, typer.Option(help="A table with phrase, substitute, style and fit.")],
     out: Out,
-    base: Annotated[
-        str | None, typer.Option(help="A DeBERTa-v3 NLI model, on the hub or in a folder.")
-    ] = None,
+    base: Deberta = None,
     epochs: Epochs = 1,
     minutes: Minutes = None,
     seed: Seed = 0,

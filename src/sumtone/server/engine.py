@@ -40,6 +40,8 @@ class Engine:
         restyler = restyler or (None if model else RESTYLER)
         dial = Dial.of(restyler, "restyle") if restyler else None  # Before any long work.
         summarizer = Summarizer.load(model, check=check, progress=note)
+        if summarizer._editor:  # It opens on its first use.
+            summarizer._editor.edited("We got it.", "formal")
         restyling, checker = None, summarizer._checker
         if restyler and dial:
             restyling = Restyler(load_generator(restyler, note), dial, checker)

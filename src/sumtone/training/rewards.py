@@ -135,9 +135,9 @@ def _support() -> RewardFunction:
             pairs = zip(premises, hypotheses, strict=True)
             return [checker.verdict(grounds(source), sentence).support for source, sentence in pairs]
 
+    scorer = Entail(Checked(), length_factor="capped")
+
     def reward(prompts: list[str], completions: list[str], reference: list[str], **_: Any) -> list[float]:
-        return Entail(Checked(), length_factor="capped").score_many(
-            prompts, completions, references=reference
-        )
+        return scorer.score_many(prompts, completions, references=reference)
 
     return reward
